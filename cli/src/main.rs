@@ -1,0 +1,3 @@
+//! The `shortlist` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! HTTP routes and wire types over the use cases.

@@ -1,0 +1,1 @@
+//! The storage traits on S3, DynamoDB, SQS and Batch.

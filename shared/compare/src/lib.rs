@@ -1,0 +1,1 @@
+//! The other ranking methods, for comparison.

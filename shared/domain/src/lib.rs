@@ -1,0 +1,1 @@
+//! The product's words as types, with no I/O.

@@ -1,0 +1,1 @@
+//! Text to vectors: SBERT on tract, and occupations.

@@ -1,0 +1,1 @@
+//! The storage traits on a folder and an embedded database.

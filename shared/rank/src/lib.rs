@@ -1,0 +1,1 @@
+//! RankNet, calibration, cut-off, reasons and metrics.

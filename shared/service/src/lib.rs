@@ -1,0 +1,1 @@
+//! The use cases, over narrow storage traits.
