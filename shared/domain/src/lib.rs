@@ -1,1 +1,29 @@
-//! The product's words as types, with no I/O.
+//! The product's words as types.
+//!
+//! Invariant: nothing here does I/O, reads a clock or draws a random number.
+
+#![forbid(unsafe_code)]
+
+mod cells;
+mod decision;
+mod filter;
+mod identity;
+mod key;
+pub mod limits;
+mod pool;
+mod ranking;
+mod reading;
+mod receipt;
+mod row;
+pub mod words;
+
+pub use cells::Cells;
+pub use decision::{Decided, DecisionKind, Verdict};
+pub use filter::{Filter, FilterError, Removal, Screen, Screening};
+pub use identity::Identity;
+pub use key::{Key, NotAKey};
+pub use pool::{Candidate, Pool, PoolBuilder};
+pub use ranking::{Cutoff, Entry, Fit, Ranking, Status};
+pub use reading::Reading;
+pub use receipt::{Receipt, SkippedRow};
+pub use row::{Column, Field, Row, Sheet};
