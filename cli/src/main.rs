@@ -1,3 +1,51 @@
 //! The `shortlist` command.
 
-fn main() {}
+#![forbid(unsafe_code)]
+
+use std::{num::NonZeroUsize, process::ExitCode};
+
+use clap::{Args, Parser, Subcommand};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// Ranks sourced candidates for a role, and learns from each star.
+#[derive(Parser)]
+#[command(name = "shortlist", version)]
+struct Cli {
+    #[command(flatten)]
+    global: Global,
+    #[command(subcommand)]
+    command: Command,
+}
+
+/// The options that every command takes.
+#[derive(Args, Clone)]
+struct Global {
+    /// How many cores to use [default: all]
+    #[arg(long, global = true, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+    /// A model folder or a Hugging Face model [default: all-MiniLM-L6-v2]
+    #[arg(long, global = true, env = "SHORTLIST_MODEL")]
+    model: Option<String>,
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+fn run(Cli { global, command }: Cli) -> anyhow::Result<()> {
+    if let Some(threads) = global.threads {
+        rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global()?;
+    }
+    match command {}
+}
+
+fn main() -> ExitCode {
+    match run(Cli::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("shortlist: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
