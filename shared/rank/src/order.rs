@@ -1,0 +1,49 @@
+//! From fits to a ranking.
+
+use rayon::prelude::*;
+use shortlist_domain::{Decided, Entry, Fit, Ranking, Status, Verdict};
+
+use crate::cutoff;
+
+/// Gives each candidate a status, draws the cut-off, and sorts by status, then falling fit, then the pool's order.
+///
+/// `fits` and `passes` have one item for each candidate; `decided` is oldest first.
+pub fn arrange(fits: &[Fit], decided: &[Decided], passes: &[bool], recall: f32) -> Ranking {
+    let mut entries: Vec<_> = (0..)
+        .zip(fits)
+        .zip(passes)
+        .map(|((candidate, &fit), &passes)| Entry {
+            candidate,
+            fit,
+            status: if passes { Status::BelowCutoff } else { Status::Filtered },
+        })
+        .collect();
+    for decided in decided {
+        if let Some(entry) = entries.get_mut(decided.candidate as usize) {
+            entry.status = status(decided.verdict).unwrap_or(entry.status);
+        }
+    }
+    // The bits of a float that is not negative sort as it does.
+    entries.par_sort_unstable_by_key(|entry| {
+        (entry.status as u128) << 64
+            | u128::from(!entry.fit.get().to_bits()) << 32
+            | u128::from(entry.candidate)
+    });
+    let starred = entries.partition_point(|entry| entry.status == Status::Starred);
+    let open = entries.partition_point(|entry| entry.status <= Status::BelowCutoff);
+    let undecided = &mut entries[starred..open];
+    let cutoff = cutoff::draw(undecided, decided, recall);
+    for entry in undecided.iter_mut().take_while(|entry| entry.fit >= cutoff.fit) {
+        entry.status = Status::Shortlisted;
+    }
+    Ranking { entries, cutoff }
+}
+
+fn status(verdict: Verdict) -> Option<Status> {
+    match verdict {
+        Verdict { wanted: Some(false), .. } => Some(Status::Rejected),
+        Verdict { unavailable: true, .. } => Some(Status::Unavailable),
+        Verdict { wanted: Some(true), .. } => Some(Status::Starred),
+        Verdict { wanted: None, .. } => None,
+    }
+}
