@@ -2,6 +2,10 @@
 
 #![forbid(unsafe_code)]
 
+mod embed;
+mod model;
+mod progress;
+
 use std::{num::NonZeroUsize, process::ExitCode};
 
 use clap::{Args, Parser, Subcommand};
@@ -31,13 +35,18 @@ struct Global {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Write the vector of each line of a text file
+    Embed(embed::Args),
+}
 
 fn run(Cli { global, command }: Cli) -> anyhow::Result<()> {
     if let Some(threads) = global.threads {
         rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global()?;
     }
-    match command {}
+    match command {
+        Command::Embed(args) => embed::run(&global, args),
+    }
 }
 
 fn main() -> ExitCode {

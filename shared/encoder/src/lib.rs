@@ -1,1 +1,21 @@
 //! Text to vectors: SBERT on tract, and occupations.
+//!
+//! Invariant: a text's vector depends on the text and the model alone, never on its batch or the number of threads.
+
+mod digest;
+mod encoder;
+mod error;
+mod folder;
+#[cfg(feature = "hub")]
+mod hub;
+mod plain;
+mod pooling;
+mod tokenizer;
+mod vectors;
+
+pub use encoder::Encoder;
+pub use error::EncoderError;
+#[cfg(feature = "hub")]
+pub use hub::{HubError, locate_model};
+pub use tokenizer::MAX_TOKENS;
+pub use vectors::Vectors;
