@@ -1,1 +1,21 @@
-//! The storage traits on S3, DynamoDB, SQS and Batch.
+//! The storage traits on S3, DynamoDB and SQS, and what every function needs in order to run on Lambda.
+//!
+//! No error or log line made here holds a record's body, an object's bytes or a file's name.
+
+#![forbid(unsafe_code)]
+
+mod account;
+mod bucket;
+mod drop_bucket;
+mod failure;
+mod links;
+mod queue;
+mod table;
+pub mod telemetry;
+
+pub use account::{Account, MissingSetting, setting};
+pub use bucket::{Bucket, decode_key};
+pub use drop_bucket::DropBucket;
+pub use links::SignedLinks;
+pub use queue::TaskQueue;
+pub use table::{PARTITION, SORT, Table};

@@ -1,0 +1,144 @@
+"""Runs ministack on a free loopback port, with IAM enforced, and deploys the real template on it."""
+
+import asyncio
+import json
+import logging
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+import zipfile
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+STACK = "shortlist"
+FUNCTIONS = ["ingest", "embed", "retrain", "query", "command", "rerank"]
+
+
+def isolate(port: int, folder: Path) -> None:
+    """Points every AWS client of this process and its children at the emulator, and at nothing else."""
+    for name in [name for name in os.environ if name.startswith("AWS_")]:
+        del os.environ[name]
+    os.environ.update(
+        AWS_ENDPOINT_URL=f"http://127.0.0.1:{port}",
+        AWS_ACCESS_KEY_ID="test",
+        AWS_SECRET_ACCESS_KEY="test",
+        AWS_DEFAULT_REGION="us-east-1",
+        AWS_EC2_METADATA_DISABLED="true",
+        AWS_CONFIG_FILE=os.devnull,
+        AWS_SHARED_CREDENTIALS_FILE=os.devnull,
+        NO_PROXY="127.0.0.1,localhost",
+        no_proxy="127.0.0.1,localhost",
+        SAM_CLI_TELEMETRY="0",
+        AUTH="true",
+        GATEWAY_PORT=str(port),
+        IOT_MTLS_ENABLED="0",
+        SFTP_ENABLED="0",
+        DOCKER_HOST=f"unix://{folder}/no-docker.sock",
+        LOG_LEVEL="WARNING",
+        TMPDIR=str(folder),
+    )
+    tempfile.tempdir = str(folder)
+
+
+def package(binaries: Path, folder: Path) -> None:
+    """Lays out the template and its packages in `folder`. SAM takes a zip as it is, so none is compressed."""
+    shutil.copy(ROOT / "template.yaml", folder)
+    model = folder / "model"
+    subprocess.run([binaries / "shortlist", "model", "--out", model], check=True, stdout=sys.stderr)
+    (folder / "dist").mkdir()
+    for function in FUNCTIONS:
+        with zipfile.ZipFile(folder / "dist" / function, "w") as archive:
+            archive.write(binaries / function, "bootstrap")
+            if function == "embed":
+                for file in sorted(model.rglob("*")):
+                    archive.write(file, file.relative_to(folder))
+
+
+def deploy(folder: Path) -> dict[str, str]:
+    """Deploys the stack, and gives its outputs and the names of its resources."""
+    import boto3
+
+    command = [f"{ROOT}/.tools/sam/bin/sam", "deploy", "--stack-name", STACK, "--resolve-s3"]
+    # A schedule that never comes due by itself, so that it repairs nothing behind a test's back.
+    parameters = ["AlarmEmail=alarms@example.com", 'Schedule="rate(365 days)"']
+    sam = subprocess.run(
+        [*command, "--capabilities", "CAPABILITY_IAM", "--parameter-overrides", *parameters],
+        cwd=folder,
+        env={**os.environ, "SAM_CLI_POLL_DELAY": "0.5"},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    if sam.returncode != 0:
+        raise SystemExit(f"sam deploy failed:\n{sam.stdout}{sam.stderr}")
+
+    cloudformation = boto3.client("cloudformation")
+    resources = cloudformation.describe_stack_resources(StackName=STACK)["StackResources"]
+    outputs = cloudformation.describe_stacks(StackName=STACK)["Stacks"][0]["Outputs"]
+    stack = {resource["LogicalResourceId"]: resource["PhysicalResourceId"] for resource in resources}
+    stack |= {output["OutputKey"]: output["OutputValue"] for output in outputs}
+    endpoint = os.environ["AWS_ENDPOINT_URL"]
+    # The output's own host name, under .localhost, does not resolve everywhere.
+    return stack | {"Endpoint": endpoint, "Url": f"{endpoint}/_aws/execute-api/{stack['Api']}"}
+
+
+async def wait_for_end_of_input() -> None:
+    loop, ended = asyncio.get_running_loop(), asyncio.Event()
+
+    def read() -> None:
+        while os.read(sys.stdin.fileno(), 4096):
+            pass
+        loop.call_soon_threadsafe(ended.set)
+
+    # A daemon, so that Ctrl-C does not wait for it.
+    threading.Thread(target=read, daemon=True).start()
+    await ended.wait()
+
+
+async def run(listener: socket.socket, folder: Path) -> None:
+    # Imported only now, as ministack reads its settings when it is imported.
+    from hypercorn.asyncio import serve
+    from hypercorn.config import Config
+    from ministack.app import app
+    from ministack.core import lambda_runtime
+
+    async def behind_tls(scope: dict[str, Any], receive: object, send: object) -> None:
+        # The buckets refuse plain HTTP, and ministack's own TLS mode cannot check a JWT. So a request counts
+        # as having come through a TLS proxy, unless its X-Forwarded-Proto says otherwise.
+        await app({**scope, "scheme": "https"}, receive, send)
+
+    async def use() -> None:
+        print(json.dumps(await asyncio.to_thread(deploy, folder)), flush=True)
+        await wait_for_end_of_input()
+        # Open connections are about to be cut, and each would be logged as an error.
+        logging.disable()
+
+    config = Config()
+    config.bind = [f"fd://{listener.detach()}"]
+    config.loglevel = "WARNING"
+    config.keep_alive_timeout = 600
+    config.graceful_timeout = 0
+    try:
+        await serve(behind_tls, config, shutdown_trigger=use, mode="asgi")
+    finally:
+        lambda_runtime.reset()
+
+
+def main() -> None:
+    binaries = Path(sys.argv[1]).resolve()
+    with tempfile.TemporaryDirectory(prefix="shortlist-emulator-") as name:
+        folder = Path(name)
+        package(binaries, folder)
+        listener = socket.create_server(("127.0.0.1", 0))
+        isolate(listener.getsockname()[1], folder)
+        asyncio.run(run(listener, folder))
+
+
+if __name__ == "__main__":
+    main()

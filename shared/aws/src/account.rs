@@ -1,0 +1,75 @@
+//! The clients of one AWS account, and the ports that they give.
+
+use std::{env, time::Duration};
+
+use aws_config::{SdkConfig, retry::RetryConfig, timeout::TimeoutConfig};
+
+use crate::{Bucket, DropBucket, SignedLinks, Table, TaskQueue, telemetry::Service};
+
+/// DynamoDB and SQS answer in milliseconds, so a request that takes this long is better sent again.
+const SMALL_REQUEST: Duration = Duration::from_secs(8);
+const ATTEMPTS: u32 = 5;
+
+/// An environment variable that template.yaml gives to the function is not there.
+#[derive(Debug, thiserror::Error)]
+#[error("the environment variable {0} is not set; template.yaml sets it")]
+pub struct MissingSetting(&'static str);
+
+/// The value of an environment variable that a function cannot do without.
+pub fn setting(name: &'static str) -> Result<String, MissingSetting> {
+    env::var(name).map_err(|_| MissingSetting(name))
+}
+
+/// Clients that share their credentials and connections.
+pub struct Account {
+    s3: aws_sdk_s3::Client,
+    dynamodb: aws_sdk_dynamodb::Client,
+    sqs: aws_sdk_sqs::Client,
+}
+
+impl Account {
+    /// The account whose region and credentials Lambda has put in the environment.
+    pub async fn from_env() -> Self {
+        Self::new(&aws_config::load_from_env().await)
+    }
+
+    /// The account that `config` reaches.
+    pub fn new(config: &SdkConfig) -> Self {
+        let config =
+            config.to_builder().retry_config(RetryConfig::standard().with_max_attempts(ATTEMPTS)).build();
+        let brief = TimeoutConfig::builder().operation_attempt_timeout(SMALL_REQUEST).build();
+        let s3 = aws_sdk_s3::config::Builder::from(&config).interceptor(Service::S3);
+        let dynamodb = aws_sdk_dynamodb::config::Builder::from(&config).interceptor(Service::DynamoDb);
+        let sqs = aws_sdk_sqs::config::Builder::from(&config).interceptor(Service::Sqs);
+        Self {
+            s3: aws_sdk_s3::Client::from_conf(s3.build()),
+            dynamodb: aws_sdk_dynamodb::Client::from_conf(dynamodb.timeout_config(brief.clone()).build()),
+            sqs: aws_sdk_sqs::Client::from_conf(sqs.timeout_config(brief).build()),
+        }
+    }
+
+    /// The table of that name.
+    pub fn table(&self, name: String) -> Table {
+        Table { client: self.dynamodb.clone(), name }
+    }
+
+    /// The unversioned bucket of that name.
+    pub fn bucket(&self, name: String) -> Bucket {
+        Bucket { client: self.s3.clone(), name }
+    }
+
+    /// The versioned bucket of that name.
+    pub fn drop_bucket(&self, name: String) -> DropBucket {
+        DropBucket { client: self.s3.clone(), name }
+    }
+
+    /// Links into the bucket `uploads`, and out of the bucket `data`.
+    pub fn links(&self, uploads: String, data: String) -> SignedLinks {
+        SignedLinks { client: self.s3.clone(), uploads, data }
+    }
+
+    /// The queue at that address.
+    pub fn queue(&self, url: String) -> TaskQueue {
+        TaskQueue { client: self.sqs.clone(), url }
+    }
+}
