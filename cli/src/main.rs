@@ -38,6 +38,8 @@ struct Global {
 enum Command {
     /// Write the vector of each line of a text file
     Embed(embed::Args),
+    /// Copy the model to a folder, for use with no network
+    Model(model::Args),
 }
 
 fn run(Cli { global, command }: Cli) -> anyhow::Result<()> {
@@ -46,6 +48,7 @@ fn run(Cli { global, command }: Cli) -> anyhow::Result<()> {
     }
     match command {
         Command::Embed(args) => embed::run(&global, args),
+        Command::Model(args) => model::run(&global, args),
     }
 }
 

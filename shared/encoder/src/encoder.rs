@@ -7,8 +7,10 @@ use rayon::prelude::*;
 
 use crate::{
     EncoderError, Vectors,
+    engine::Engine,
     folder::{self, ModelFolder},
-    plain::PlainModel,
+    int8::Int8Model,
+    kernel::Kernel,
     tokenizer::Tokenizer,
 };
 
@@ -19,16 +21,29 @@ const TEXTS_IN_A_SHARE: usize = 128;
 pub struct Encoder {
     folder: ModelFolder,
     tokenizer: Tokenizer,
-    model: PlainModel,
+    engine: Engine,
 }
 
 impl Encoder {
     /// Loads the model in a folder. This never uses the network.
     pub fn from_folder(folder: &Path) -> Result<Self, EncoderError> {
+        Self::with_kernel(folder, Kernel::fastest())
+    }
+
+    pub(crate) fn with_kernel(folder: &Path, kernel: Kernel) -> Result<Self, EncoderError> {
         let folder = ModelFolder::open(folder)?;
         let tokenizer = Tokenizer::from_file(&folder.path.join(folder::TOKENIZER))?;
-        let model = PlainModel::load(&folder.graph)?;
-        Ok(Self { folder, tokenizer, model })
+        let engine = Engine::load(&folder, &tokenizer, kernel)?;
+        Ok(Self { folder, tokenizer, engine })
+    }
+
+    /// Writes to `target` all that [`Encoder::from_folder`] needs. The copy is the same from every CPU.
+    pub fn copy_folder(source: &Path, target: &Path) -> Result<(), EncoderError> {
+        let folder = ModelFolder::open(source)?;
+        let tokenizer = Tokenizer::from_file(&source.join(folder::TOKENIZER))?;
+        let int8 =
+            folder.is_default.then(|| Int8Model::load(&folder, &tokenizer, Kernel::fastest())).transpose()?;
+        folder.copy_to(target, int8.as_ref().map(Int8Model::as_bytes))
     }
 
     /// Names the model by its weights, tokenizer and pooling. Vectors are comparable only under one id.
@@ -43,7 +58,7 @@ impl Encoder {
 
     /// The length of each vector.
     pub fn dimensions(&self) -> usize {
-        self.model.dimensions()
+        self.engine.dimensions()
     }
 
     /// A unit vector for each text, from its first [`MAX_TOKENS`](crate::MAX_TOKENS) tokens, on rayon's pool.
@@ -67,10 +82,11 @@ impl Encoder {
     }
 
     fn embed_share(&self, texts: &[&str], vectors: &mut [f32]) -> Result<(), EncoderError> {
-        for (text, vector) in texts.iter().zip(vectors.chunks_exact_mut(self.dimensions())) {
-            self.folder.pooling.apply(&self.model.token_states(&self.tokenizer.tokens(text)?)?, vector);
-        }
-        Ok(())
+        let texts: Vec<_> = texts.iter().map(|text| self.tokenizer.tokens(text)).collect::<Result<_, _>>()?;
+        let dimensions = self.dimensions();
+        self.engine.token_states(&texts, |index, states| {
+            self.folder.pooling.apply(states, &mut vectors[index * dimensions..][..dimensions]);
+        })
     }
 }
 

@@ -4,12 +4,17 @@
 
 mod digest;
 mod encoder;
+mod engine;
 mod error;
 mod folder;
 #[cfg(feature = "hub")]
 mod hub;
+mod int8;
+mod kernel;
 mod plain;
 mod pooling;
+#[cfg(test)]
+mod tests;
 mod tokenizer;
 mod vectors;
 

@@ -37,6 +37,7 @@ const FILES_OF_ANY_MODEL: &[(&str, Need)] = &[
     (folder::POOLING, Need::Optional),
     (folder::MODULES, Need::Optional),
     (folder::GRAPH, Need::Present),
+    (folder::GRAPH_DATA, Need::Optional),
 ];
 
 /// Why a model cannot be found or fetched.
@@ -214,3 +215,6 @@ impl<F: Fn(u64, u64) + Send + Sync> ProgressHandler for Reporter<F> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;
