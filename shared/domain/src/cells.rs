@@ -10,6 +10,22 @@ pub struct Cells {
 }
 
 impl Cells {
+    /// These cells. Quicker than collecting them, since it measures them first.
+    pub fn new<'a>(cells: impl Iterator<Item = &'a str> + Clone) -> Self {
+        Self::fill(String::with_capacity(cells.clone().map(str::len).sum()), cells)
+    }
+
+    fn fill(mut text: String, cells: impl Iterator<Item: AsRef<str>>) -> Self {
+        let ends = cells
+            .map(|cell| {
+                text.push_str(cell.as_ref());
+                text.len() as u32
+            })
+            .collect();
+        text.shrink_to_fit();
+        Self { text, ends }
+    }
+
     /// The cell in `column`; empty where the row is short.
     pub fn get(&self, column: usize) -> &str {
         let Some(&end) = self.ends.get(column) else { return "" };
@@ -25,15 +41,6 @@ impl Cells {
 
 impl<S: AsRef<str>> FromIterator<S> for Cells {
     fn from_iter<I: IntoIterator<Item = S>>(cells: I) -> Self {
-        let mut text = String::new();
-        let ends = cells
-            .into_iter()
-            .map(|cell| {
-                text.push_str(cell.as_ref());
-                text.len() as u32
-            })
-            .collect();
-        text.shrink_to_fit();
-        Self { text, ends }
+        Self::fill(String::new(), cells.into_iter())
     }
 }

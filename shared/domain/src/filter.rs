@@ -1,16 +1,22 @@
 //! Who is set aside, and why.
 
+mod condition;
+#[cfg(test)]
+mod tests;
+
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Column, Row, words::fold};
+use self::condition::{Condition, alternatives};
+pub(crate) use self::condition::{Location, value_of};
+use crate::{Column, Pool, Row, words::fold};
 
 /// The conditions that a candidate must meet. The default lets everyone through.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Filter {
-    /// Words or phrases that the headline must all hold. One item can list alternatives.
+    /// Words or phrases that the headline must all hold. One item can list alternatives, parted by `,`, `|` or ` OR `.
     pub require: Vec<String>,
     /// Words or phrases that the headline must not hold.
     pub exclude: Vec<String>,
@@ -59,39 +65,86 @@ pub struct Screening {
 /// A [`Filter`] made ready for one pool's columns.
 #[derive(Debug)]
 pub struct Screen {
-    require: Vec<String>,
+    /// Each with the reason that a candidate fails it.
+    conditions: Vec<(Condition, String)>,
+}
+
+impl FilterError {
+    /// The error for a column called `name` that is none of `columns`.
+    pub fn no_column(name: &str, columns: &[Column]) -> Self {
+        Self::NoColumn { name: name.into(), seen: columns.iter().map(|column| column.name.clone()).collect() }
+    }
 }
 
 impl Filter {
     /// Checks what can be checked without a pool.
     pub fn validate(&self) -> Result<(), FilterError> {
-        Ok(())
+        let words = self.require.iter().chain(&self.exclude).chain(&self.location);
+        match words.chain(self.exclude_values.values().flatten()).find(|text| fold(text) == " ") {
+            Some(wordless) => Err(FilterError::NoWord(wordless.clone())),
+            None => Ok(()),
+        }
     }
 
     /// Checks that every column named is one of `columns`.
-    pub fn check_columns(&self, _columns: &[Column]) -> Result<(), FilterError> {
-        Ok(())
+    pub fn check_columns(&self, columns: &[Column]) -> Result<(), FilterError> {
+        match self.exclude_values.keys().find(|name| Column::find(name, columns).is_none()) {
+            Some(name) => Err(FilterError::no_column(name, columns)),
+            None => Ok(()),
+        }
     }
 }
 
 impl Screen {
     /// Prepares `filter`. A column that the pool lacks rules no one out, since a later upload may bring it.
-    pub fn new(filter: &Filter, _columns: &[Column]) -> Self {
-        Self { require: filter.require.iter().map(|words| fold(words)).collect() }
+    pub fn new(filter: &Filter, columns: &[Column]) -> Self {
+        let mut conditions = Vec::new();
+        for phrases in filter.require.iter().map(|item| alternatives(item, &[',', '|'])) {
+            if !phrases.is_empty() {
+                let reason = format!("headline lacks \"{}\"", phrases.join("\" or \""));
+                conditions.push((Condition::Requires(phrases.into_iter().map(fold).collect()), reason));
+            }
+        }
+        for phrase in filter.exclude.iter().flat_map(|item| alternatives(item, &[',', '|'])) {
+            conditions.push((Condition::Excludes(fold(phrase)), format!("headline has \"{phrase}\"")));
+        }
+        // A comma is part of a place's name.
+        let places: Vec<&str> = filter.location.iter().flat_map(|item| alternatives(item, &['|'])).collect();
+        if !places.is_empty() {
+            conditions.push((Condition::in_any(&places), format!("not in {}", places.join(" or "))));
+        }
+        if let Some(least) = filter.min_connections {
+            conditions.push((Condition::Connections(least), format!("fewer than {least} connections")));
+        }
+        for (name, values) in &filter.exclude_values {
+            let Some(column) = Column::find(name, columns) else { continue };
+            for value in values.iter().filter(|value| fold(value) != " ") {
+                let reason = format!("{} is \"{}\"", columns[column].name, value.trim());
+                conditions.push((Condition::IsNot { column, value: value_of(value) }, reason));
+            }
+        }
+        Self { conditions }
     }
 
     /// Why `row` fails, and what is unknown of it.
     pub fn explain(&self, row: &Row) -> Screening {
-        let headline = fold(&row.headline);
-        let reasons = self.require.iter().filter(|words| !headline.contains(*words)).cloned().collect();
-        Screening { reasons, unknown: Vec::new() }
+        let failed = self.conditions.iter().filter(|(condition, _)| condition.fails(row));
+        Screening {
+            reasons: failed.map(|(_, reason)| reason.clone()).collect(),
+            unknown: self.conditions.iter().filter_map(|(condition, _)| condition.unknown(row)).collect(),
+        }
     }
 
-    /// For each candidate of `pool`, whether they pass; and how many each condition removed.
-    pub fn apply(&self, pool: &crate::Pool) -> (Vec<bool>, Vec<Removal>) {
-        (
-            pool.candidates.iter().map(|candidate| self.explain(&candidate.row).reasons.is_empty()).collect(),
-            vec![],
-        )
+    /// For each candidate of `pool`, whether they pass; and how many each condition removed. Someone who fails two
+    /// conditions counts in both.
+    pub fn apply(&self, pool: &Pool) -> (Vec<bool>, Vec<Removal>) {
+        let mut passes = vec![true; pool.candidates.len()];
+        let removals = self.conditions.iter().map(|(condition, reason)| {
+            let failures = condition.failures(pool);
+            passes.iter_mut().zip(&failures).for_each(|(passes, fails)| *passes &= !fails);
+            Removal { reason: reason.clone(), removed: failures.into_iter().filter(|&fails| fails).count() }
+        });
+        let removals = removals.collect();
+        (passes, removals)
     }
 }

@@ -1,9 +1,15 @@
 //! Rows merged into people.
 
-use foldhash::HashMap;
+mod builder;
+mod columns;
+mod people;
+#[cfg(test)]
+mod tests;
+
+pub use builder::PoolBuilder;
 use serde::{Deserialize, Serialize};
 
-use crate::{Column, Identity, Key, Row, Sheet};
+use crate::{Column, Key, Row};
 
 /// One person.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,48 +34,20 @@ impl Candidate {
 }
 
 /// The candidates of a set of sheets, in the order in which they first came.
+///
+/// The first filter or search builds an index, so change the candidates only before then, or in a clone.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Pool {
     /// Every column of every sheet.
     pub columns: Vec<Column>,
     /// One for each person.
     pub candidates: Vec<Candidate>,
+    pub(crate) index: crate::index::Index,
 }
 
-/// Merges sheets, oldest first, into a [`Pool`].
-#[derive(Default)]
-pub struct PoolBuilder {
-    pool: Pool,
-    places: HashMap<Key, usize>,
-    sheets: u32,
-}
-
-impl PoolBuilder {
-    /// Adds the next sheet.
-    pub fn add(&mut self, sheet: Sheet) {
-        if self.pool.columns.is_empty() {
-            self.pool.columns = sheet.columns;
-        }
-        for row in sheet.rows {
-            let key = Identity::of(&row).key();
-            let next = self.pool.candidates.len();
-            let place = *self.places.entry(key).or_insert(next);
-            match self.pool.candidates.get_mut(place) {
-                Some(known) => known.row = row,
-                None => self.pool.candidates.push(Candidate {
-                    key,
-                    old_keys: Vec::new(),
-                    row,
-                    first_sheet: self.sheets,
-                    look_alike: None,
-                }),
-            }
-        }
-        self.sheets += 1;
-    }
-
-    /// The pool.
-    pub fn finish(self) -> Pool {
-        self.pool
+impl Pool {
+    /// A pool of candidates who are already merged.
+    pub fn new(columns: Vec<Column>, candidates: Vec<Candidate>) -> Self {
+        Self { columns, candidates, index: Default::default() }
     }
 }

@@ -19,6 +19,9 @@ pub struct Receipt {
     pub merged: usize,
     /// Each skipped row.
     pub skipped_rows: Vec<SkippedRow>,
+    /// Anything else that the sender should know, such as a worksheet that was not read.
+    #[serde(default)]
+    pub notes: Vec<String>,
 }
 
 /// A row that gave no candidate.

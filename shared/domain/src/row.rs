@@ -1,5 +1,7 @@
 //! A file's rows, before they are merged into people.
 
+use std::{fmt, str::FromStr};
+
 use serde::{Deserialize, Serialize};
 
 use crate::Cells;
@@ -34,6 +36,46 @@ pub enum Field {
     Country,
     /// The count of connections.
     Connections,
+}
+
+impl Field {
+    /// Every field, with the name that users see.
+    const NAMES: [(Self, &str); 13] = [
+        (Self::Headline, "headline"),
+        (Self::Title, "title"),
+        (Self::Id, "id"),
+        (Self::Name, "name"),
+        (Self::FirstName, "first_name"),
+        (Self::LastName, "last_name"),
+        (Self::Link, "link"),
+        (Self::Email, "email"),
+        (Self::Location, "location"),
+        (Self::City, "city"),
+        (Self::State, "state"),
+        (Self::Country, "country"),
+        (Self::Connections, "connections"),
+    ];
+}
+
+/// A text that names no [`Field`].
+#[derive(Debug, thiserror::Error)]
+#[error("{0:?} is not a field; the fields are {all}", all = Field::NAMES.map(|(_, name)| name).join(", "))]
+pub struct NotAField(String);
+
+impl fmt::Display for Field {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(Self::NAMES[*self as usize].1)
+    }
+}
+
+impl FromStr for Field {
+    type Err = NotAField;
+
+    fn from_str(text: &str) -> Result<Self, NotAField> {
+        let wanted = text.trim().to_lowercase().replace([' ', '-'], "_");
+        let found = Self::NAMES.into_iter().find(|(_, name)| *name == wanted);
+        found.map(|(field, _)| field).ok_or_else(|| NotAField(text.to_owned()))
+    }
 }
 
 /// One column of a file or a pool.
