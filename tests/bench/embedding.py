@@ -45,8 +45,8 @@ ODD_TEXTS = [
 
 def run(setting: Setting) -> None:
     files = {
-        "titles": setting.write_lines("titles.txt", pools.titles(setting.data, 4000)),
-        "headlines": setting.write_lines("headlines.txt", pools.headlines(setting.data, 2000)),
+        "titles": setting.write_lines("titles.txt", pools.titles(setting.data, 2000)),
+        "headlines": setting.write_lines("headlines.txt", pools.headlines(setting.data, 1000)),
         "real headlines": setting.write_lines("real.txt", pools.real_headlines(setting.data)),
         "odd texts": setting.write_lines("odd.txt", ODD_TEXTS),
     }
@@ -110,14 +110,16 @@ def warm_peer(engine: str, model: Path, environment: Mapping[str, str]) -> Itera
 def compare_speed(
     setting: Setting, model: Path, files: Mapping[str, Path], environment: Mapping[str, str]
 ) -> None:
-    """We are timed from start to exit, and the peers only while they embed."""
+    """Loading is left out for all. The peers time themselves; from our time goes that of a run with no text."""
+    empty = setting.write_lines("empty.txt", [])
+    loading = min(embed(setting, empty, environment).cpu_seconds for _ in range(5))
+
+    def ours(file: Path) -> float:
+        return embed(setting, file, environment).cpu_seconds - loading
+
     rows = []
     with warm_peer("onnx", model, environment) as onnx, warm_peer("fp32", model, environment) as fp32:
-        engines = {
-            "ours": lambda file: embed(setting, file, environment).cpu_seconds,
-            "onnx": onnx,
-            "fp32": fp32,
-        }
+        engines = {"ours": ours, "onnx": onnx, "fp32": fp32}
         for name, file in files.items():
             is_timed = name in ("titles", "headlines")
             turns = {engine: partial(seconds, file) for engine, seconds in engines.items()}

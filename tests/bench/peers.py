@@ -51,8 +51,8 @@ def onnx_int8(folder: Path) -> Embed:
     def embed(texts: list[str]) -> Vectors:
         tokens = [encoding.ids for encoding in tokenizer.encode_batch_fast(texts)]
         rows_by_length = defaultdict(list)
-        for row, ids in enumerate(tokens):
-            rows_by_length[len(ids)].append(row)
+        for row, text in enumerate(tokens):
+            rows_by_length[len(text)].append(row)
         vectors = np.empty((len(texts), 384), np.float32)
         for length, rows in rows_by_length.items():
             size = TOKENS_IN_A_BATCH // length

@@ -129,8 +129,14 @@ fn damaged_weights_are_made_again_from_the_graph_and_else_refused() {
     }
     fs::write(download.path().join(int8::FILE), damaged).unwrap();
     Encoder::copy_folder(download.path(), package.path()).unwrap();
-    // If this fails after a change to the weights, their file needs a new version.
     assert!(fs::read(download.path().join(int8::FILE)).unwrap() == whole);
+}
+
+#[test]
+fn the_prepared_weights_are_the_same_on_every_machine() {
+    // After a change to the weights, raise their file's version, or caches will keep the old ones.
+    let weights = fs::read(package().path().join(int8::FILE)).unwrap();
+    assert_eq!((int8::FILE, crc32fast::hash(&weights)), ("int8-v1.bin", 0xb187_be28));
 }
 
 #[test]

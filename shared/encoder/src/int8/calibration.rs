@@ -1,4 +1,4 @@
-//! Where the inputs of each linear layer lie, as seen on a few made-up headlines.
+//! Where the inputs of each linear layer lie, as seen on a few made-up headlines and scraps of text.
 
 use super::{
     batches,

@@ -76,9 +76,14 @@ impl<S: Simd> Steps<'_, '_, S> {
         let tokens = batch.iter().flat_map(|text| text.iter().zip(&model.positions));
         for ((&token, position), state) in tokens.zip(states.as_chunks_mut::<HIDDEN>().0) {
             let word = &model.words[token as usize];
-            for ((state, &value), position) in state.iter_mut().zip(&word.values).zip(position) {
-                *state = f32::from(value) * word.scale + position;
-            }
+            self.simd.enter(
+                #[inline(always)]
+                || {
+                    for ((state, &value), position) in state.iter_mut().zip(&word.values).zip(position) {
+                        *state = f32::from(value) * word.scale + position;
+                    }
+                },
+            );
         }
     }
 
