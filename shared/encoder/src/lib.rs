@@ -13,6 +13,7 @@ mod int8;
 mod kernel;
 mod plain;
 mod pooling;
+mod reader;
 #[cfg(test)]
 mod tests;
 mod tokenizer;
@@ -22,5 +23,6 @@ pub use encoder::Encoder;
 pub use error::EncoderError;
 #[cfg(feature = "hub")]
 pub use hub::{HubError, locate_model};
+pub use reader::Reader;
 pub use tokenizer::MAX_TOKENS;
 pub use vectors::Vectors;
