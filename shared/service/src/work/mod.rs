@@ -1,0 +1,13 @@
+//! The use cases that events start.
+
+mod chunks;
+pub mod embed;
+pub mod ingest;
+pub(crate) mod merge;
+mod movement;
+mod publish;
+mod purge;
+pub mod react;
+mod results;
+pub mod schedule;
+mod tidy;

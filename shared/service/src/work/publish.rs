@@ -1,0 +1,211 @@
+//! Makes a role's ranking, whichever event asks: a pure function of pool, role, decision log and model.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use foldhash::{HashMap, HashSet};
+use shortlist_domain::{Decided, Key, Reading, Removal, Screen, Verdict};
+use shortlist_rank::{Inputs, Model, Ranked};
+
+use super::{embed, merge, movement};
+use crate::{
+    Error, Name, Occurrence, Standing, Store, Upload,
+    error::Result,
+    ports::{Queue, Task},
+    store::{compute, retrying, together},
+    stored::{
+        heads::{Heads, Kept},
+        journal,
+        keywords::Keywords,
+        log::{self, Log},
+        marks::DoNotContact,
+        ranking::{self, Head, Whole},
+        segments::Readings,
+        snapshot::{Locator, Merged},
+    },
+};
+
+/// How many rankings of a role can still be paged through.
+const KEPT_RANKINGS: usize = 8;
+
+/// Brings a role's ranking up to its revision. False if that must wait for the encoder, which has been asked.
+pub async fn publish(store: &Store, queue: &dyn Queue, role: &Name) -> Result<bool> {
+    let _turn = store.turn(&format!("rank {role}")).await;
+    retrying(|| async {
+        let Some(heads) = Heads::read_any(store, role).await?.filter(Heads::is_behind) else {
+            return Ok(true);
+        };
+        let Some(material) = gather(store, queue, &heads).await? else { return Ok(false) };
+        let previous = movement::Previous::read(store, &heads).await?;
+        let (whole, difference, bytes) = compute({
+            let store = store.clone();
+            move || {
+                let (head, ranked) = material.rank();
+                let (lines, difference) =
+                    movement::trace(&store, &material, &head, &ranked, previous.as_ref());
+                let whole = Whole { head: Arc::new(head), lines };
+                let bytes = whole.encode();
+                (Arc::new(whole), difference, bytes)
+            }
+        })
+        .await;
+
+        let revision = heads.revision();
+        let path = ranking::new_path(role, revision);
+        store.objects.put(&path, bytes).await?;
+        whole.remember(store, role, &path);
+        let kept =
+            Kept { revision, role_counter: heads.role.counter, pool_version: heads.pool.version, path };
+        let mut published = heads.published.clone();
+        published.kept =
+            heads.kept().iter().rev().take(KEPT_RANKINGS - 1).rev().cloned().chain([kept]).collect();
+        // The pointer was read with the counters, so if anyone has published since, this commit fails.
+        let noted = journal::note(store, Some(role), revision, None, Occurrence::Ranked(difference));
+        store.commit(vec![published.put(), noted]).await?;
+        Ok(true)
+    })
+    .await
+}
+
+/// All that one ranking is a function of.
+pub struct Material {
+    pub heads: Heads,
+    pub merged: Arc<Merged>,
+    encoder: String,
+    keywords: Vec<Reading>,
+    /// By source and chunk. Those that no candidate needs are left empty.
+    readings: Vec<Vec<Arc<Readings>>>,
+    screened: Arc<(Vec<bool>, Vec<Removal>)>,
+    log: Arc<Log>,
+    do_not_contact: Arc<Vec<Key>>,
+}
+
+async fn gather(store: &Store, queue: &dyn Queue, heads: &Heads) -> Result<Option<Material>> {
+    let Heads { role, organisation, .. } = heads;
+    let keywords = Keywords::read(store, &role.name).await?;
+    let Some((encoder, keywords)) =
+        organisation.encoder.clone().zip(keywords).filter(|(id, it)| it.are_for(role, id))
+    else {
+        queue.send(vec![Task::Keywords { role: role.name.to_string() }]).await?;
+        return Ok(None);
+    };
+    let edition = heads.edition();
+    let (merged, log, do_not_contact) = futures::try_join!(
+        merge::stored(store, &edition),
+        Log::read(store, role),
+        DoNotContact::all(store, organisation)
+    )?;
+    let readings = match read_readings(store, &edition.path(), &merged, &encoder).await {
+        Err(Error::Missing(path)) => {
+            let uploads = Upload::of_pool(store, &role.pool).await?;
+            let unread: Vec<_> =
+                uploads.iter().filter(|it| it.is_done() && it.needs_reading_by(Some(&encoder))).collect();
+            for upload in &unread {
+                embed::advance(store, queue, &upload.pool, &upload.id).await?;
+            }
+            return if unread.is_empty() { Err(Error::Missing(path)) } else { Ok(None) };
+        }
+        readings => readings?,
+    };
+    let screen = async {
+        let (merged, filter) = (merged.clone(), role.settings.filter.clone());
+        let bytes = merged.head.candidates;
+        Ok((compute(move || Screen::new(&filter, &merged.pool.columns).apply(&merged.pool)).await, bytes))
+    };
+    let version = format!("{}{:?}", edition.path(), role.settings.filter);
+    let screened = store.wholes.get(&format!("screen#{}", role.name), &version, screen).await?;
+    let (heads, keywords) = (heads.clone(), keywords.readings()?);
+    Ok(Some(Material { heads, merged, encoder, keywords, readings, screened, log, do_not_contact }))
+}
+
+async fn read_readings(
+    store: &Store,
+    path: &str,
+    merged: &Merged,
+    encoder: &str,
+) -> Result<Vec<Vec<Arc<Readings>>>> {
+    let needed = async { Ok((merged.locators.iter().map(|at| (at.source, at.chunk)).collect(), 0)) };
+    let needed: Arc<HashSet<(u32, u16)>> = store.parts.get(&format!("{path}#chunks"), "", needed).await?;
+    let load = |&(source, chunk): &(u32, u16)| async move {
+        let readings =
+            merged.head.sources[source as usize].1.cached_readings(store, encoder, chunk.into()).await?;
+        Ok(((source, chunk), readings))
+    };
+    let mut loaded: HashMap<_, _> = together(needed.iter().map(load)).await?.into_iter().collect();
+    let sources = merged.head.sources.iter().zip(0..);
+    let readings: Vec<Vec<_>> = sources
+        .map(|((_, segments), source)| {
+            (0..segments.chunks as u16)
+                .map(|chunk| loaded.remove(&(source, chunk)).unwrap_or_default())
+                .collect()
+        })
+        .collect();
+    if merged.locators.iter().any(|&at| locate(&readings, at).is_none()) {
+        return Err(Error::Corrupt(format!("a reading that {path} names")));
+    }
+    Ok(readings)
+}
+
+fn locate(readings: &[Vec<Arc<Readings>>], at: Locator) -> Option<&Reading> {
+    readings.get(at.source as usize)?.get(usize::from(at.chunk))?.get(usize::from(at.place))?.as_ref()
+}
+
+impl Material {
+    pub fn rank_with(&self, decided: &[Decided]) -> Ranked {
+        let readings: Vec<&Reading> =
+            self.merged.locators.iter().filter_map(|&at| locate(&self.readings, at)).collect();
+        shortlist_rank::rank(&Inputs {
+            model: &Model::shipped(),
+            keywords: &self.keywords,
+            readings: &readings,
+            decided,
+            passes: &self.screened.0,
+            recall: self.heads.role.settings.recall,
+        })
+    }
+
+    fn rank(&self) -> (Head, Vec<shortlist_domain::Entry>) {
+        let standings: BTreeMap<u32, Standing> =
+            log::standings(self.log.iter(), |key| self.merged.place(key)).into_iter().collect();
+        let mut do_not_contact: Vec<u32> =
+            self.do_not_contact.iter().filter_map(|&key| self.merged.place(key)).collect();
+        do_not_contact.sort_unstable();
+        do_not_contact.dedup();
+
+        let Ranked { ranking, learner } = self.rank_with(&decided(&standings, &do_not_contact));
+        let mut decided_look_alikes = BTreeMap::<_, Vec<_>>::new();
+        for (&place, standing) in &standings {
+            if let Some((group, said)) =
+                self.merged.pool.candidates[place as usize].look_alike.zip(standing.last())
+            {
+                decided_look_alikes.entry(group).or_default().push((place, said.kind));
+            }
+        }
+        let head = Head {
+            revision: self.heads.revision(),
+            edition: self.heads.edition(),
+            encoder: self.encoder.clone(),
+            settings: self.heads.role.settings.clone(),
+            cutoff: ranking.cutoff,
+            counts: ranking.entries.iter().map(|entry| entry.status).collect(),
+            removed: self.screened.1.clone(),
+            learner,
+            standings,
+            decided_look_alikes,
+            do_not_contact,
+        };
+        (head, ranking.entries)
+    }
+}
+
+/// One verdict for each candidate who has one, oldest first.
+fn decided(standings: &BTreeMap<u32, Standing>, do_not_contact: &[u32]) -> Vec<Decided> {
+    let mut in_order: Vec<_> = standings.iter().collect();
+    in_order.sort_by_key(|(_, standing)| standing.since());
+    let verdicts = in_order.into_iter().map(|(&place, standing)| (place, standing.verdict()));
+    let undecided = do_not_contact.iter().filter(|place| !standings.contains_key(place));
+    let hide = |(candidate, mut verdict): (u32, Verdict)| {
+        verdict.unavailable |= do_not_contact.binary_search(&candidate).is_ok();
+        Decided { candidate, verdict }
+    };
+    verdicts.chain(undecided.map(|&place| (place, Verdict::default()))).map(hide).collect()
+}
