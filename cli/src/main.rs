@@ -5,6 +5,7 @@
 mod embed;
 mod model;
 mod progress;
+mod serve;
 
 use std::{num::NonZeroUsize, process::ExitCode};
 
@@ -40,6 +41,8 @@ enum Command {
     Embed(embed::Args),
     /// Copy the model to a folder, for use with no network
     Model(model::Args),
+    /// Run the review page and the API on this machine, and watch a folder for files
+    Serve(serve::Args),
 }
 
 fn run(Cli { global, command }: Cli) -> anyhow::Result<()> {
@@ -49,6 +52,7 @@ fn run(Cli { global, command }: Cli) -> anyhow::Result<()> {
     match command {
         Command::Embed(args) => embed::run(&global, args),
         Command::Model(args) => model::run(&global, args),
+        Command::Serve(args) => serve::run(&global, args),
     }
 }
 
