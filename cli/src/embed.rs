@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use npyz::WriterBuilder;
 use shortlist_encoder::Vectors;
 
@@ -24,13 +24,25 @@ pub struct Args {
 
 /// Embeds each line, a blank one too, so that rows and lines keep the same numbers.
 pub fn run(global: &Global, Args { text_file, out }: Args) -> anyhow::Result<()> {
-    let text =
-        fs::read_to_string(&text_file).with_context(|| format!("cannot read {}", text_file.display()))?;
-    let lines: Vec<&str> = text.lines().collect();
+    let bytes = fs::read(&text_file).with_context(|| format!("cannot read {}", text_file.display()))?;
+    let is_the_input =
+        out.canonicalize().is_ok_and(|out| text_file.canonicalize().is_ok_and(|input| input == out));
+    ensure!(!is_the_input, "--out names the text file itself, which would be lost");
+    let text = shortlist_intake::decode(&bytes);
+    let lines = lines(&text);
     let encoder = model::load(global)?;
+
+    // A wrong path is told before the wait, and an older file stays whole until the new vectors are there.
+    let cannot_write = || format!("cannot write {}", out.display());
+    let _kept_open = File::options().create(true).append(true).open(&out).with_context(cannot_write)?;
     let bar = progress::bar("Embedding", lines.len());
     let vectors = encoder.embed(&lines, &|finished| bar.inc(finished as u64))?;
-    write_npy(&vectors, &out).with_context(|| format!("cannot write {}", out.display()))
+    write_npy(&vectors, &out).with_context(cannot_write)
+}
+
+/// Like `str::lines`, but a lone carriage return ends a line too, as in Excel's Macintosh text files.
+fn lines(text: &str) -> Vec<&str> {
+    text.split_terminator('\n').flat_map(|line| line.strip_suffix('\r').unwrap_or(line).split('\r')).collect()
 }
 
 fn write_npy(vectors: &Vectors, path: &Path) -> io::Result<()> {
@@ -41,4 +53,15 @@ fn write_npy(vectors: &Vectors, path: &Path) -> io::Result<()> {
         .begin_nd()?;
     writer.extend(vectors.as_slice().iter().copied())?;
     writer.finish()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn any_line_end_gives_the_same_lines() {
+        for text in ["a\n\nb\n", "a\r\n\r\nb\r\n", "a\r\rb\r", "a\n\r\nb"] {
+            assert_eq!(super::lines(text), ["a", "", "b"], "{text:?}");
+        }
+        assert!(super::lines("").is_empty());
+    }
 }
