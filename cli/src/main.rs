@@ -3,9 +3,14 @@
 #![forbid(unsafe_code)]
 
 mod embed;
+mod input;
+mod inspect;
 mod model;
+mod output;
 mod progress;
+mod rank;
 mod serve;
+mod terminal;
 
 use std::{num::NonZeroUsize, process::ExitCode};
 
@@ -37,6 +42,10 @@ struct Global {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Rank files of candidates for a role
+    Rank(Box<rank::Args>),
+    /// Show how a file is read: its columns, its candidates and the rows skipped
+    Inspect(inspect::Args),
     /// Write the vector of each line of a text file
     Embed(embed::Args),
     /// Copy the model to a folder, for use with no network
@@ -50,6 +59,8 @@ fn run(Cli { global, command }: Cli) -> anyhow::Result<()> {
         rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global()?;
     }
     match command {
+        Command::Rank(args) => rank::run(&global, *args),
+        Command::Inspect(args) => inspect::run(args),
         Command::Embed(args) => embed::run(&global, args),
         Command::Model(args) => model::run(&global, args),
         Command::Serve(args) => serve::run(&global, args),

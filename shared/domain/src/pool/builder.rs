@@ -33,6 +33,11 @@ impl PoolBuilder {
         self.sheets.push(Added { rows: sheet.rows, people_and_likenesses, places });
     }
 
+    /// How many candidates the sheets so far make.
+    pub fn people(&self) -> usize {
+        self.people.count()
+    }
+
     /// How many candidates rows with these identities would make.
     pub fn count(rows: &[Identity]) -> usize {
         let mut people = People::default();

@@ -1,0 +1,61 @@
+//! The `shortlist` command, run as its users run it.
+
+mod inspect;
+mod rank;
+
+use std::{
+    fs,
+    process::{Command, Output},
+};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// An empty folder to run the command in, but for the sample as `sample.csv`.
+struct Desk(TempDir);
+
+impl Desk {
+    fn new() -> Self {
+        Self(TempDir::new().unwrap()).with("sample.csv", include_str!("../../../events/candidates.csv"))
+    }
+
+    fn with(self, name: &str, contents: impl AsRef<[u8]>) -> Self {
+        fs::write(self.0.path().join(name), contents).unwrap();
+        self
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.0.path().join(name)).unwrap()
+    }
+
+    /// The command with these arguments, which are parted by spaces; a `~` is a space within one.
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_shortlist"));
+        command
+            .current_dir(self.0.path())
+            .args(arguments.split(' ').map(|argument| argument.replace('~', " ")));
+        command
+    }
+
+    /// Standard output and standard error of a run that must succeed.
+    #[track_caller]
+    fn run(&self, arguments: &str) -> (String, String) {
+        let Output { status, stdout, stderr } = self.command(arguments).output().unwrap();
+        let stderr = String::from_utf8(stderr).unwrap();
+        assert!(status.success(), "{stderr}");
+        (String::from_utf8(stdout).unwrap(), stderr)
+    }
+
+    #[track_caller]
+    fn json(&self, arguments: &str) -> Value {
+        serde_json::from_str(&self.run(&format!("{arguments} --format json")).0).unwrap()
+    }
+
+    /// Asserts that a run fails, prints no result, and says `cause`.
+    #[track_caller]
+    fn refuses(&self, arguments: &str, cause: &str) {
+        let Output { status, stdout, stderr } = self.command(arguments).output().unwrap();
+        let stderr = String::from_utf8(stderr).unwrap();
+        assert!(!status.success() && stdout.is_empty() && stderr.contains(cause), "{arguments}: {stderr}");
+    }
+}
