@@ -33,12 +33,17 @@ struct Names<'a> {
 }
 
 impl Decisions {
-    pub(super) fn gather(options: &Options, pool: &Pool) -> anyhow::Result<Self> {
+    /// `other_ids` are those that people's rows had before they were merged.
+    pub(super) fn gather(
+        options: &Options,
+        pool: &Pool,
+        other_ids: &[(String, u32)],
+    ) -> anyhow::Result<Self> {
         let mut decisions = Self::default();
         if options.decisions.is_empty() && options.star.is_empty() && options.reject.is_empty() {
             return Ok(decisions);
         }
-        let names = Names::of(pool);
+        let names = Names::of(pool, other_ids);
         for path in &options.decisions {
             decisions.add_sheet(path, &names)?;
         }
@@ -123,11 +128,17 @@ impl Decisions {
 }
 
 impl<'a> Names<'a> {
-    fn of(pool: &'a Pool) -> Self {
+    fn of(pool: &'a Pool, other_ids: &'a [(String, u32)]) -> Self {
         let mut names = Self { pool, keys: HashMap::new(), ids: HashMap::new() };
         for (place, candidate) in (0..).zip(&pool.candidates) {
             names.keys.extend(candidate.keys().map(|key| (key, place)));
             names.ids.entry(&candidate.row.id).or_default().push(place);
+        }
+        for (id, place) in other_ids {
+            let places = names.ids.entry(id).or_default();
+            if !places.contains(place) {
+                places.push(*place);
+            }
         }
         names
     }

@@ -52,12 +52,12 @@ impl Search {
     pub fn run(global: &Global, options: &Options) -> anyhow::Result<Self> {
         let filter = options.filter();
         filter.validate()?;
-        let pool = read_pool(options)?;
+        let (pool, other_ids) = read_files(options)?.finish_with_other_ids();
         filter.check_columns(&pool.columns)?;
         if let Some(name) = options.impact.iter().find(|name| Column::find(name, &pool.columns).is_none()) {
             return Err(FilterError::no_column(name, &pool.columns).into());
         }
-        let decisions = Decisions::gather(options, &pool)?;
+        let decisions = Decisions::gather(options, &pool, &other_ids)?;
         let screen = Screen::new(&filter, &pool.columns);
         let (passes, removals) = screen.apply(&pool);
 
@@ -157,7 +157,7 @@ impl Readings {
     }
 }
 
-fn read_pool(options: &Options) -> anyhow::Result<Pool> {
+fn read_files(options: &Options) -> anyhow::Result<PoolBuilder> {
     let mut builder = PoolBuilder::default();
     let mut each_alone = 0;
     for path in &options.files {
@@ -175,5 +175,5 @@ fn read_pool(options: &Options) -> anyhow::Result<Pool> {
     if each_alone > builder.people() {
         output::tell(&format!("{} more merged across the files", count(each_alone - builder.people())));
     }
-    Ok(builder.finish())
+    Ok(builder)
 }

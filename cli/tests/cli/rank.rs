@@ -113,3 +113,8 @@ fn every_mistake_is_refused_before_the_model_is_needed() {
         desk.refuses(&format!("{RANK} --model ./no-model {arguments}"), cause);
     }
 }
+
+#[test]
+fn either_id_of_a_merged_person_finds_them() {
+    assert_eq!(person(&Desk::new().json(&format!("{RANK} --star 36")), "61")["status"], "starred");
+}

@@ -2,6 +2,7 @@
 
 mod builder;
 mod columns;
+mod merge;
 mod people;
 #[cfg(test)]
 mod tests;

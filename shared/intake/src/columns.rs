@@ -1,6 +1,6 @@
-//! Choosing the column for each field, from names and contents.
+//! Choosing the column for each field.
 
-use std::collections::BTreeMap;
+use std::{cmp::Reverse, collections::BTreeMap};
 
 use shortlist_domain::{
     Column, Field,
@@ -9,12 +9,16 @@ use shortlist_domain::{
 
 use crate::{
     Refusal,
+    bids::{self, Bid},
     contents::Contents,
     header::Head,
     names::{self, Meaning},
     own,
     vocabulary::{LAST_RESORT, SURE, USUAL, VAGUE},
 };
+
+/// The place of the column for each field.
+type Chosen = BTreeMap<Field, usize>;
 
 /// How a table's columns are read.
 pub(crate) struct Layout {
@@ -28,134 +32,123 @@ pub(crate) struct Layout {
     pub(crate) export: Option<own::Export>,
 }
 
-/// A column that could be a field.
-#[derive(Clone, Copy)]
-struct Bid {
-    column: usize,
-    field: Field,
-    strength: u8,
-}
-
 impl Layout {
     pub(crate) fn choose(head: &Head, choices: &BTreeMap<Field, String>) -> Result<Self, Refusal> {
-        let export = own::Export::recognise(&head.names);
-        let (mut columns, mut sources, mut meanings, mut contents) =
-            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        let width = head.sample.iter().map(|cells| cells.len()).fold(head.names.len(), usize::max);
-        for source in 0..width {
-            let name = head.names.get(source).map_or("", String::as_str);
-            let Some(name) = export.as_ref().map_or(Some(name), |export| export.original_name(source, name))
-            else {
-                continue;
-            };
-            let values = head.contents(source);
-            if name.is_empty() && values.filled() == 0 {
-                continue;
-            }
-            columns.push(column(name, source, &values, &columns));
-            sources.push(source);
-            meanings.push(Meaning::of(name));
-            contents.push(values);
+        let (mut layout, evidence) = Self::unread(head);
+        if head.row == 0 && layout.columns.len() > 1 && !choices.contains_key(&Field::Headline) {
+            return Err(Refusal::NoHeader { columns: layout.names() });
         }
-        let seen = || columns.iter().map(|column: &Column| column.name.clone()).collect::<Vec<_>>();
-        if head.row == 0 && columns.len() > 1 && !choices.contains_key(&Field::Headline) {
-            return Err(Refusal::NoHeader { columns: seen() });
-        }
-
-        let mut chosen: BTreeMap<Field, usize> = BTreeMap::new();
-        for (&field, name) in choices.iter().filter(|(_, name)| !name.trim().is_empty()) {
-            let missing = || Refusal::NoSuchColumn { field, name: name.clone(), seen: seen() };
-            let column = Column::find(name, &columns).ok_or_else(missing)?;
-            if chosen.values().any(|&taken| taken == column) {
-                return Err(Refusal::ChosenTwice(columns[column].name.clone()));
-            }
-            chosen.insert(field, column);
-        }
-        let mut bids = bids(&columns, &meanings, &contents);
+        let mut chosen = layout.users_choices(choices)?;
+        let (mut bids, vacancy) = bids::all(&layout.columns, &evidence);
         bids.retain(|bid| {
             !choices.contains_key(&bid.field) && !chosen.values().any(|&taken| taken == bid.column)
         });
 
-        let cell = |row: usize, column: usize| head.sample[row].get(sources[column]).unwrap_or_default();
-        let disagree = |one: usize, other: usize| {
-            let pairs = (0..head.sample.len()).map(|row| (cell(row, one), cell(row, other)));
-            let pairs: Vec<_> = pairs.filter(|(one, other)| !is_blank(one) && !is_blank(other)).collect();
-            pairs.iter().filter(|(one, other)| fold(one) != fold(other)).count() * 5 > pairs.len()
-        };
-        let mut titles_only = false;
         if !chosen.contains_key(&Field::Headline) {
-            let scored: Vec<Bid> = bids.iter().copied().filter(|bid| bid.rank().is_some()).collect();
-            let best = scored.iter().rev().max_by_key(|bid| bid.rank()).copied();
-            // A title that the user chose is a better thing to score than a guess.
-            let best = match (best, chosen.get(&Field::Title)) {
-                (best, Some(&column)) if best.is_none_or(|best| best.rank() < Some(u8::MAX - 1)) => {
-                    chosen.remove(&Field::Title);
-                    Bid { column, field: Field::Title, strength: SURE }
+            // A title that the user chose is a better thing to score than any title that we would guess.
+            let has_headline = bids.iter().any(|bid| bid.field == Field::Headline && bid.strength > USUAL);
+            if !has_headline && let Some(column) = chosen.remove(&Field::Title) {
+                bids.push(Bid { column, field: Field::Title, strength: SURE });
+            }
+            let best = layout.headline(head, &bids)?.ok_or_else(|| match vacancy {
+                _ if head.row == 0 => Refusal::NoHeader { columns: layout.names() },
+                Some(column) => {
+                    Refusal::OnlyVacancy { name: layout.columns[column].name.clone(), seen: layout.names() }
                 }
-                (Some(best), _) => {
-                    let rivals = scored.iter().filter(|bid| bid.rank() == best.rank());
-                    let rivals =
-                        rivals.filter(|bid| bid.column == best.column || disagree(best.column, bid.column));
-                    let names: Vec<_> = rivals.map(|bid| columns[bid.column].name.clone()).collect();
-                    if names.len() > 1 {
-                        return Err(Refusal::TwoHeadlines { names });
-                    }
-                    best
-                }
-                (None, _) if head.row == 0 => return Err(Refusal::NoHeader { columns: seen() }),
-                (None, _) => return Err(Refusal::NoHeadline { seen: seen() }),
-            };
-            titles_only = best.field == Field::Title && best.strength > LAST_RESORT;
+                None => Refusal::NoHeadline { seen: layout.names() },
+            })?;
+            layout.titles_only = best.field == Field::Title && best.strength > LAST_RESORT;
             chosen.insert(Field::Headline, best.column);
         }
         if head.sample.is_empty() {
             return Err(Refusal::NoRows);
         }
 
-        bids.sort_by_key(|bid| std::cmp::Reverse((bid.strength, contents[bid.column].filled())));
-        for bid in bids {
-            let values = &contents[bid.column];
+        bids.sort_by_key(|bid| Reverse((bid.strength, evidence[bid.column].1.filled())));
+        for Bid { column, field, strength } in bids {
             // What stands in for a blank headline must be surely the person's own title.
-            let doubtful = bid.field == Field::Title
-                && (bid.strength < VAGUE || bid.strength < SURE && is_constant(values));
-            if !doubtful && !chosen.values().any(|&taken| taken == bid.column) {
-                chosen.entry(bid.field).or_insert(bid.column);
+            let doubtful = field == Field::Title && strength < VAGUE;
+            if !doubtful && !chosen.values().any(|&taken| taken == column) {
+                chosen.entry(field).or_insert(column);
             }
         }
         if !choices.contains_key(&Field::Name) {
-            settle_half_a_name(&mut chosen, |whole, part| {
-                (0..head.sample.len()).filter(|&row| cell(row, whole).contains(cell(row, part))).count() * 2
-                    > head.sample.len()
-            });
+            layout.settle_half_a_name(head, &mut chosen);
         }
         for (field, column) in chosen {
-            let column = &mut columns[column];
+            let column = &mut layout.columns[column];
             column.field = Some(field);
             column.contact = matches!(field, Field::Link | Field::Email);
         }
-        Ok(Self { columns, sources, titles_only, export })
+        Ok(layout)
     }
-}
 
-impl Bid {
-    /// How good a headline it would make, if it could be one.
-    fn rank(&self) -> Option<u8> {
-        match self.field {
-            Field::Headline if self.strength > USUAL => Some(u8::MAX - (SURE - self.strength).min(1)),
-            Field::Headline | Field::Title => Some(self.strength),
-            _ => None,
+    /// The columns worth keeping, read as no field yet, with what the name and the contents of each say.
+    fn unread(head: &Head) -> (Self, Vec<(Meaning, Contents<'_>)>) {
+        let export = own::Export::recognise(&head.names);
+        let (mut columns, mut sources, mut evidence) = (Vec::new(), Vec::new(), Vec::new());
+        for source in 0..head.sample.iter().map(|cells| cells.len()).fold(head.names.len(), usize::max) {
+            let name = head.names.get(source).map_or("", String::as_str);
+            let name = export.as_ref().map_or(Some(name), |export| export.original_name(source, name));
+            let values = head.contents(source);
+            if let Some(name) = name.filter(|name| !name.is_empty() || values.filled() > 0) {
+                columns.push(column(name, source, &values, &columns));
+                sources.push(source);
+                evidence.push((Meaning::of(name), values));
+            }
+        }
+        (Self { columns, sources, titles_only: false, export }, evidence)
+    }
+
+    fn names(&self) -> Vec<String> {
+        self.columns.iter().map(|column| column.name.clone()).collect()
+    }
+
+    fn users_choices(&self, choices: &BTreeMap<Field, String>) -> Result<Chosen, Refusal> {
+        let mut chosen = Chosen::new();
+        for (&field, name) in choices.iter().filter(|(_, name)| !name.trim().is_empty()) {
+            let missing = || Refusal::NoSuchColumn { field, name: name.clone(), seen: self.names() };
+            let column = Column::find(name, &self.columns).ok_or_else(missing)?;
+            if chosen.values().any(|&taken| taken == column) {
+                return Err(Refusal::ChosenTwice(self.columns[column].name.clone()));
+            }
+            chosen.insert(field, column);
+        }
+        Ok(chosen)
+    }
+
+    /// The best thing to score. Equals are refused, unless they say the same on four rows in five.
+    fn headline(&self, head: &Head, bids: &[Bid]) -> Result<Option<Bid>, Refusal> {
+        let scored = bids.iter().filter(|bid| bid.rank().is_some());
+        let Some(&best) = scored.clone().min_by_key(|bid| Reverse(bid.rank())) else { return Ok(None) };
+        let disagrees =
+            |other: &Bid| self.share(head, [best.column, other.column], |a, b| fold(a) != fold(b)) > 0.2;
+        let rivals =
+            scored.filter(|bid| bid.rank() == best.rank() && (bid.column == best.column || disagrees(bid)));
+        let names: Vec<_> = rivals.map(|bid| self.columns[bid.column].name.clone()).collect();
+        if names.len() > 1 { Err(Refusal::TwoHeadlines { names }) } else { Ok(Some(best)) }
+    }
+
+    /// Beside "Vorname", "Name" is the family name; beside "Apellidos", "Nombre" is the given one.
+    fn settle_half_a_name(&self, head: &Head, chosen: &mut Chosen) {
+        for (part, rest) in [(Field::FirstName, Field::LastName), (Field::LastName, Field::FirstName)] {
+            if let (Some(&whole), Some(&part), None) =
+                (chosen.get(&Field::Name), chosen.get(&part), chosen.get(&rest))
+                && self.share(head, [whole, part], |whole, part| !whole.contains(part.trim())) > 0.5
+            {
+                chosen.remove(&Field::Name);
+                chosen.insert(rest, whole);
+            }
         }
     }
-}
 
-/// Whether the column at `at` would be read as the headline from its name alone, whatever the others hold.
-pub fn is_plain_headline(names: &[&str], at: usize) -> bool {
-    let rank = |column: usize| {
-        Meaning::of(names[column])
-            .field()
-            .and_then(|(field, strength)| Bid { column, field, strength }.rank())
-    };
-    rank(at) >= Some(VAGUE) && (0..names.len()).all(|other| other == at || rank(other) < rank(at))
+    /// Of the first rows that have both columns filled, the share for which `test` holds.
+    fn share(&self, head: &Head, columns: [usize; 2], test: impl Fn(&str, &str) -> bool) -> f64 {
+        let pairs =
+            head.sample.iter().map(|cells| columns.map(|at| cells.get(self.sources[at]).unwrap_or_default()));
+        let pairs: Vec<_> = pairs.filter(|pair| !pair.iter().any(|cell| is_blank(cell))).collect();
+        pairs.iter().filter(|[one, other]| test(one, other)).count() as f64 / pairs.len().max(1) as f64
+    }
 }
 
 /// A column that is read as no field yet. One without a name is called by its number.
@@ -163,55 +156,4 @@ pub(crate) fn column(name: &str, source: usize, values: &Contents, before: &[Col
     let name = if name.is_empty() { &format!("column {}", source + 1) } else { name };
     let contact = names::names_contact(name) || values.reach_someone();
     Column { name: Column::unused_name(name, before), field: None, contact }
-}
-
-fn bids(columns: &[Column], meanings: &[Meaning], contents: &[Contents]) -> Vec<Bid> {
-    let applications = columns.iter().any(|column| names::names_application(&column.name));
-    let mut bids = Vec::new();
-    for (column, (meaning, values)) in meanings.iter().zip(contents).enumerate() {
-        let named = meaning.field().filter(|&(field, _)| values.suits(field));
-        // A column called "Profile" or "Contact" may turn out to hold links or emails.
-        let open = *meaning == Meaning::Unknown || meaning.field().is_some();
-        let shown = || values.shows().filter(|_| open).map(|field| (field, LAST_RESORT - 1));
-        let Some((field, mut strength)) = named.or_else(shown) else { continue };
-        if field == Field::Title && strength < SURE {
-            let name = fold(&columns[column].name);
-            let repeats = values.distinct() * 2 <= values.filled();
-            let vacancy = name.contains(" job ") || name.contains(" position ") || name.contains(" role ");
-            if applications && vacancy && (repeats || strength < USUAL)
-                || is_constant(values) && strength < USUAL
-            {
-                continue;
-            } else if is_constant(values) {
-                strength = VAGUE - 1;
-            }
-        }
-        // An empty headline column still has its title to fall back on; any other gives way to one with values.
-        if values.filled() == 0 && (field != Field::Headline || strength < USUAL) {
-            strength = strength.min(2) - u8::from(strength < USUAL);
-        }
-        bids.push(Bid { column, field, strength });
-    }
-    // A title too doubtful to stand in for an empty headline is still better than nothing.
-    if bids.iter().any(|bid| bid.field == Field::Title && (LAST_RESORT - 1..VAGUE).contains(&bid.strength)) {
-        bids.retain(|bid| bid.field != Field::Headline || contents[bid.column].filled() > 0);
-    }
-    bids
-}
-
-fn is_constant(values: &Contents) -> bool {
-    values.filled() > 2 && values.distinct() == 1
-}
-
-/// Beside "Vorname", "Name" is the family name; beside "Apellidos", "Nombre" is the given one.
-fn settle_half_a_name(chosen: &mut BTreeMap<Field, usize>, holds: impl Fn(usize, usize) -> bool) {
-    for (part, rest) in [(Field::FirstName, Field::LastName), (Field::LastName, Field::FirstName)] {
-        if let (Some(&whole), Some(&part), None) =
-            (chosen.get(&Field::Name), chosen.get(&part), chosen.get(&rest))
-            && !holds(whole, part)
-        {
-            chosen.remove(&Field::Name);
-            chosen.insert(rest, whole);
-        }
-    }
 }

@@ -27,6 +27,10 @@ impl<'a> Contents<'a> {
         self.0.iter().collect::<HashSet<_>>().len()
     }
 
+    pub(crate) fn is_constant(&self) -> bool {
+        self.filled() > 2 && self.distinct() == 1
+    }
+
     /// Whether there are values, and `test` holds for more than half of them.
     pub(crate) fn mostly(&self, test: impl Fn(&str) -> bool) -> bool {
         self.0.iter().filter(|value| test(value)).count() * 2 > self.0.len()
@@ -38,7 +42,12 @@ impl<'a> Contents<'a> {
             || match field {
                 Field::Link => self.0.iter().any(|value| Identity::is_profile_link(value)),
                 Field::Email => self.0.iter().any(|value| Identity::is_email(value)),
-                Field::Connections => self.0.iter().any(|value| count::parse(value).is_some()),
+                Field::Connections => {
+                    let is_count = |value: &&str| {
+                        !is_address(value) && count::parse(value).is_some_and(|count| count < 10_000_000)
+                    };
+                    self.0.iter().any(is_count)
+                }
                 Field::Id => self.distinct() * 2 > self.filled().min(8) - 1 && !self.mostly(is_address),
                 Field::Headline | Field::Title => {
                     !self.mostly(|value| is_datum(value) || SALUTATIONS.has(value))
@@ -50,7 +59,7 @@ impl<'a> Contents<'a> {
 
     /// The field that these values show, under a name that says nothing.
     pub(crate) fn shows(&self) -> Option<Field> {
-        if self.filled() > 2 && self.distinct() == 1 {
+        if self.is_constant() {
             None
         } else if self.mostly(is_email) {
             Some(Field::Email)
@@ -84,7 +93,7 @@ pub(crate) fn is_datum(text: &str) -> bool {
 /// Whether a text under a name such as "Title" is really a whole headline.
 pub(crate) fn is_full_headline(text: &str) -> bool {
     const SIGNS: [&str; 8] = [" at ", "@", "|", "•", "·", "spiring ", "eeking ", "ooking for "];
-    text.len() > 80 || SIGNS.iter().any(|sign| text.contains(sign))
+    text.chars().count() > 60 || SIGNS.iter().any(|sign| text.contains(sign))
 }
 
 pub(crate) fn is_address(text: &str) -> bool {

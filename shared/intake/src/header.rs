@@ -3,6 +3,7 @@
 use std::{collections::BTreeMap, ops::ControlFlow};
 
 use csv::StringRecord;
+use foldhash::HashSet;
 use shortlist_domain::{
     Field,
     words::{is_blank, tidy},
@@ -13,6 +14,7 @@ use crate::{
     contents::{self, Contents},
     grid::{Grid, MAX_COLUMNS},
     names::{Meaning, squash},
+    vocabulary::VAGUE,
 };
 
 /// How far down a header may stand.
@@ -59,19 +61,13 @@ impl Head {
             return Ok(None);
         }
         let is_text = matches!(grid, Grid::Text(_));
-        let top = &rows[..rows.len().min(TITLE_ROWS)];
-        let known: Vec<usize> = top.iter().map(|cells| known_names(cells, choices)).collect();
-        let by_names =
-            (0..top.len()).rev().filter(|&at| known[at] > 0).max_by_key(|&at| (known[at], filled(&top[at])));
-        // One known word can be a candidate's own cell, so a row with only that must also head a table.
-        let at =
-            by_names.filter(|&at| known[at] > 1 || opens_table(&rows, at)).or_else(|| by_contrast(&rows));
-        let Some(at) = at else {
+        let named = Named::find(&rows, choices);
+        let Some(at) = named.map(|named| named.at).or_else(|| by_contrast(&rows)) else {
             return Ok(Some(Self { table, is_text, row: 0, names: Vec::new(), known: 0, sample: rows }));
         };
         let sample = rows.split_off(at + 1);
-        let names = rows[at].iter().map(tidy).collect();
-        Ok(Some(Self { table, is_text, row: numbers[at], names, known: known[at], sample }))
+        let (names, known) = (rows[at].iter().map(tidy).collect(), named.map_or(0, |named| named.known));
+        Ok(Some(Self { table, is_text, row: numbers[at], names, known, sample }))
     }
 
     pub(crate) fn same_as(&self, other: &Self) -> bool {
@@ -84,19 +80,53 @@ impl Head {
     }
 }
 
-/// How many cells of a row are names that we know, or that the user chose. None are, in a row that looks like data.
-pub(crate) fn known_names(cells: &StringRecord, choices: &BTreeMap<Field, String>) -> usize {
-    let (mut known, mut data) = (0, 0);
-    for cell in cells.iter().map(str::trim).filter(|cell| !cell.is_empty()).take(MAX_COLUMNS) {
-        if Meaning::of(cell).is_known() || choices.values().any(|name| squash(name) == squash(cell)) {
-            known += 1;
-        } else if contents::is_address(cell) {
-            return 0;
-        } else {
-            data += usize::from(contents::is_datum(cell));
-        }
+/// A row that holds names that we know, or that the user chose.
+#[derive(Clone, Copy)]
+pub(crate) struct Named {
+    pub(crate) at: usize,
+    /// Whether one of them names something to score.
+    pub(crate) scored: bool,
+    /// How many different ones there are.
+    pub(crate) known: usize,
+    filled: usize,
+}
+
+impl Named {
+    /// The header among the first of `rows`. A title can hold such names too ("Position:"), and so can a
+    /// candidate's row ("LinkedIn", "Owner"), so a later row must do clearly better to displace an earlier one.
+    pub(crate) fn find(rows: &[StringRecord], choices: &BTreeMap<Field, String>) -> Option<Self> {
+        let named = (0..rows.len().min(TITLE_ROWS)).filter_map(|at| Self::of(rows, at, choices));
+        named.reduce(|best, next| {
+            let better = (next.known, next.filled) > (best.known, best.filled);
+            let wider = next.filled > best.filled && (!best.scored || best.filled == 2 && next.known > 2);
+            if next.scored && !best.scored || better && (next.scored || wider) { next } else { best }
+        })
     }
-    if known > data.min(1) { known } else { 0 }
+
+    fn of(rows: &[StringRecord], at: usize, choices: &BTreeMap<Field, String>) -> Option<Self> {
+        let (mut names, mut scored, mut data, mut jobs) = (HashSet::default(), false, 0, false);
+        for cell in rows[at].iter().map(str::trim).filter(|cell| !cell.is_empty()).take(MAX_COLUMNS) {
+            let (meaning, name) = (Meaning::of(cell), squash(cell));
+            let chosen = !name.is_empty() && choices.values().any(|choice| squash(choice) == name);
+            if chosen || meaning.is_known() {
+                scored |=
+                    chosen || matches!(meaning, Meaning::Named(Field::Headline | Field::Title, VAGUE..));
+                names.insert(name);
+            } else if contents::is_address(cell) {
+                return None;
+            } else {
+                data += usize::from(contents::is_datum(cell));
+                jobs |= meaning == Meaning::Unknown && contents::names_a_job(cell);
+            }
+        }
+        let (known, filled) = (names.len(), filled(&rows[at]));
+        let widest_above = rows[..at].iter().map(self::filled).max().unwrap_or(0);
+        let plausible = match scored {
+            true => known > 1 || !jobs && widest_above < filled.max(3),
+            false => widest_above < filled && (known > 2 || !jobs && known * 2 >= filled),
+        };
+        (plausible && known > data.min(1)).then_some(Self { at, scored, known, filled })
+    }
 }
 
 /// How many cells there are up to the last that holds something.
@@ -107,12 +137,6 @@ pub(crate) fn width(cells: &StringRecord) -> Result<usize, Refusal> {
 
 fn filled(cells: &StringRecord) -> usize {
     cells.iter().filter(|cell| !cell.trim().is_empty()).count()
-}
-
-/// Whether only titles stand above the row `at`, and nothing in it reads as someone's job.
-fn opens_table(rows: &[StringRecord], at: usize) -> bool {
-    let is_job = |cell| Meaning::of(cell) == Meaning::Unknown && contents::names_a_job(cell);
-    rows[..at].iter().all(|above| filled(above) < filled(&rows[at]).max(3)) && !rows[at].iter().any(is_job)
 }
 
 /// A header of unknown names: the first full row, if it has words where the rows below have numbers or addresses.

@@ -4,6 +4,7 @@
 
 #![forbid(unsafe_code)]
 
+mod bids;
 mod columns;
 mod contents;
 mod count;
@@ -22,7 +23,7 @@ mod workbook;
 
 use std::{collections::BTreeMap, ops::ControlFlow};
 
-pub use columns::is_plain_headline;
+pub use bids::is_plain_headline;
 pub use decisions::{Mark, SheetDecision, read_decisions};
 pub use refusal::Refusal;
 use shortlist_domain::{Field, Identity, PoolBuilder, Receipt, Sheet};

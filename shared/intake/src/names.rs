@@ -74,6 +74,10 @@ impl Meaning {
         let named = [words.concat(), without(&[&FILLERS]), without(&[&FILLERS, &CURRENT])];
         if let Some(&(field, strength)) = named.iter().find_map(|name| NAMES.get(name)) {
             let strength = match field {
+                Field::Id | Field::Name if has("business") || names_number_to_call(&words) => {
+                    return Self::Other;
+                }
+                Field::Id if has("linkedin") => LAST_RESORT,
                 Field::Title if CURRENT.within(&spaced) => SURE,
                 Field::Link if has("linkedin") => SURE,
                 // In an address book, "Business City" is where the office is.
@@ -119,7 +123,8 @@ impl Meaning {
 
     /// Whether a cell with this meaning is evidence that its row is the header.
     pub(crate) fn is_known(self) -> bool {
-        matches!(self, Self::Named(..) | Self::Other)
+        // "No" is more often an answer than a number.
+        matches!(self, Self::Named(..) | Self::Other) && self != Self::Named(Field::Id, VAGUE)
     }
 
     pub(crate) fn field(self) -> Option<(Field, u8)> {
@@ -131,7 +136,19 @@ impl Meaning {
 }
 
 pub(crate) fn names_contact(header: &str) -> bool {
-    CONTACT.within(&split_camel_case(header))
+    let spaced = fold(&split_camel_case(header)).replace("linked in", "linkedin");
+    CONTACT.within(&spaced) || names_number_to_call(&spaced.split_whitespace().collect::<Vec<_>>())
+}
+
+fn names_number_to_call(words: &[&str]) -> bool {
+    matches!(
+        words,
+        [
+            ..,
+            "contact" | "work" | "home" | "direct" | "personal" | "business",
+            "number" | "no" | "details" | "info"
+        ]
+    )
 }
 
 pub(crate) fn names_application(header: &str) -> bool {

@@ -11,10 +11,24 @@ pub enum Refusal {
     #[error("the file holds no candidates: it is empty, or has only a header")]
     NoRows,
     /// Rows, but none that can be used.
-    #[error("the file holds no candidates: every row was skipped, the first because {reason}")]
+    #[error(
+        "the file holds no candidates: with {headline} as the headline every row was skipped, the first because {reason}"
+    )]
     AllSkipped {
         /// Why the first row was skipped.
         reason: String,
+        /// The header that was read as the headline.
+        headline: String,
+        /// The file's headers.
+        seen: Vec<String>,
+    },
+    /// Nothing to score but the job that was applied for.
+    #[error("{name} looks like the vacancy, not each person's own title, and no other column is a headline; the file has {}", .seen.join(", "))]
+    OnlyVacancy {
+        /// The vacancy's header.
+        name: String,
+        /// The file's headers.
+        seen: Vec<String>,
     },
     /// No column to score.
     #[error("no column looks like a headline or a job title; the file has {}", .seen.join(", "))]
@@ -86,6 +100,8 @@ impl Refusal {
     pub fn headline_choices(&self) -> &[String] {
         match self {
             Self::NoHeadline { seen: names }
+            | Self::OnlyVacancy { seen: names, .. }
+            | Self::AllSkipped { seen: names, .. }
             | Self::TwoHeadlines { names }
             | Self::NoHeader { columns: names }
             | Self::NoSuchColumn { field: Field::Headline, seen: names, .. } => names,

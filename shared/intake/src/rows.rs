@@ -99,11 +99,17 @@ impl<'a> RowReader<'a> {
     }
 
     pub(crate) fn finish(self) -> Result<Intake, Refusal> {
-        let Self { mut sheet, mut receipt, unread_counts, .. } = self;
+        let Self { layout, mut sheet, mut receipt, unread_counts, .. } = self;
         if sheet.rows.is_empty() {
-            let first = receipt.skipped_rows.into_iter().next();
-            return Err(
-                first.map_or(Refusal::NoRows, |SkippedRow { reason, .. }| Refusal::AllSkipped { reason })
+            let SkippedRow { reason, .. } = receipt.skipped_rows.into_iter().next().ok_or(Refusal::NoRows)?;
+            let headline = receipt.columns.remove(&Field::Headline).unwrap_or_default();
+            let seen = sheet.columns.into_iter().map(|column| column.name).collect();
+            return Err(Refusal::AllSkipped { reason, headline, seen });
+        }
+        if layout.export.is_some() {
+            receipt.notes.push(
+                "this is an export, so the columns that it added, decisions included, were not read as data"
+                    .into(),
             );
         }
         sheet.rows.shrink_to_fit();

@@ -1,13 +1,18 @@
 //! Separated text as a table.
 
-use std::{borrow::Cow, collections::BTreeMap, ops::ControlFlow};
+use std::{borrow::Cow, cmp::Reverse, collections::BTreeMap, ops::ControlFlow};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use csv::{ReaderBuilder, StringRecord};
 use encoding_rs::{Encoding, UTF_8};
 use shortlist_domain::Field;
 
-use crate::{Refusal, grid::Visitor, header, quotes};
+use crate::{
+    Refusal,
+    grid::Visitor,
+    header::{Named, TITLE_ROWS},
+    quotes,
+};
 
 /// How much is looked at to tell the encoding and the separator.
 const SAMPLE_BYTES: usize = 1 << 18;
@@ -117,19 +122,20 @@ fn declared_separator(text: &str) -> Option<u8> {
 /// The separator under which the header names the most columns that we know, since a headline is so full of
 /// commas and bars that the shape of the rows alone misleads. Without such a header, the sniffer decides.
 fn separator(sample: &str, choices: &BTreeMap<Field, String>) -> u8 {
-    let mut best = ((0, 0), NO_SEPARATOR);
-    for separator in [NO_SEPARATOR, b',', b';', b'\t', b'|'] {
-        let mut rows = 0..header::TITLE_ROWS;
-        let _ = walk(sample, separator, &mut |_, cells| {
-            let known = header::known_names(cells, choices);
-            if known > 0 && (known, cells.len()) > best.0 {
-                best = ((known, cells.len()), separator);
-            }
-            Ok(rows.next().map_or(ControlFlow::Break(()), |_| ControlFlow::Continue(())))
-        });
-    }
-    if best.0.0 > 0 {
-        return best.1;
+    let header_under = |separator| {
+        let mut rows = Vec::new();
+        walk(sample, separator, &mut |_, cells| {
+            rows.extend(cells.iter().any(|cell| !cell.trim().is_empty()).then(|| cells.clone()));
+            Ok(if rows.len() < TITLE_ROWS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+        })
+        .ok()?;
+        let header = Named::find(&rows, choices)?;
+        Some(((header.scored, header.known, Reverse(header.at), rows[header.at].len()), separator))
+    };
+    // Of equals, the last is taken.
+    let headers = [b'|', b'\t', b';', b',', NO_SEPARATOR].into_iter().filter_map(header_under);
+    if let Some((_, separator)) = headers.max_by_key(|&(merit, _)| merit) {
+        return separator;
     }
     let sniffed = csv_nose::Sniffer::new().quote(csv_nose::Quote::Some(b'"')).sniff_bytes(sample.as_bytes());
     let separator = sniffed.map_or(NO_SEPARATOR, |sniffed| sniffed.dialect.delimiter);

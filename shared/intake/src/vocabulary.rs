@@ -93,7 +93,7 @@ pub(crate) const NOT_THEIRS: &str = "company, companies, organization, organisat
 /// Words of a header that holds a way to reach someone.
 pub(crate) const CONTACT: &str = "email, emails, mail, courriel, correo, phone, phones, telephone, tel, mobile, cell, fax, \
     pager, telefon, telefono, telefone, telefoon, handy, portable, celular, movil, телефон, whatsapp, skype, telegram, \
-    wechat, twitter, facebook, instagram, github, url, urls, link, links, website, address, adresse, direccion, \
+    wechat, linkedin, twitter, facebook, instagram, github, url, urls, link, links, website, address, adresse, direccion, \
     street, zip, zipcode, postal, postcode";
 
 /// Words of a header that show a file to list applications, in which "Job" is the vacancy.

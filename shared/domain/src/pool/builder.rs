@@ -1,8 +1,8 @@
-//! Merging each person's rows, field by field.
+//! From sheets to a pool.
 
 use foldhash::HashMap;
 
-use super::{Candidate, Pool, columns::unify, people::People};
+use super::{Candidate, Pool, columns::unify, merge::merge, people::People};
 use crate::{Column, Field, Identity, Key, Row, Sheet, words::is_blank};
 
 /// Merges sheets, oldest first, into a [`Pool`].
@@ -19,6 +19,8 @@ struct Added {
     people_and_likenesses: Vec<(u32, Key)>,
     /// For each of the sheet's columns, its place in the pool.
     places: Vec<usize>,
+    /// What the sheet calls its headline column.
+    headline_header: Option<String>,
 }
 
 impl PoolBuilder {
@@ -30,7 +32,9 @@ impl PoolBuilder {
             .map(|(identity, row)| (self.people.add(identity, row.name.is_some()), identity.likeness))
             .collect();
         let places = unify(&mut self.columns, &sheet.columns);
-        self.sheets.push(Added { rows: sheet.rows, people_and_likenesses, places });
+        let headline = sheet.columns.into_iter().find(|column| column.field == Some(Field::Headline));
+        let headline_header = headline.map(|column| column.name);
+        self.sheets.push(Added { rows: sheet.rows, people_and_likenesses, places, headline_header });
     }
 
     /// How many candidates the sheets so far make.
@@ -50,7 +54,16 @@ impl PoolBuilder {
 
     /// The pool.
     pub fn finish(self) -> Pool {
-        let Self { columns, people, sheets } = self;
+        self.finish_with_other_ids().0
+    }
+
+    /// The pool, and each id that a merge set aside, with the place of the candidate whose row had it.
+    pub fn finish_with_other_ids(self) -> (Pool, Vec<(String, u32)>) {
+        let Self { columns, people, mut sheets } = self;
+        let headers: Vec<_> = sheets.iter_mut().map(|added| added.headline_header.take()).collect();
+        let headline = columns.iter().position(|column| column.field == Some(Field::Headline));
+        // For each candidate, the sheet that gave their headline.
+        let (mut headline_sheets, mut other_ids) = (Vec::with_capacity(people.count()), Vec::new());
         let mut candidates: Vec<Candidate> = Vec::with_capacity(people.count());
         let mut likenesses = Vec::with_capacity(people.count());
         // People are numbered as they first came, so a person's number is never below their place.
@@ -66,7 +79,16 @@ impl PoolBuilder {
                 }
                 let person = people.root(person);
                 if let Some(&place) = place_of.get(person as usize) {
-                    merge(&mut candidates[place].row, row, &columns);
+                    let known = &mut candidates[place].row;
+                    // A column that gave the headline may also change it, however short the new one is.
+                    let same_column = headers[sheet] == headers[headline_sheets[place]]
+                        && headline.is_some_and(|at| !is_blank(row.cells.get(at)));
+                    let thinner = row.title_only && !known.title_only && !same_column;
+                    if !thinner {
+                        headline_sheets[place] = sheet;
+                    }
+                    let other_id = merge(known, row, thinner, &columns);
+                    other_ids.extend((other_id != known.id).then_some((other_id, place as u32)));
                     likenesses[place] = Identity::of(&candidates[place].row).likeness;
                 } else {
                     place_of.resize(person as usize + 1, candidates.len());
@@ -79,6 +101,7 @@ impl PoolBuilder {
                         look_alike: None,
                     });
                     likenesses.push(likeness);
+                    headline_sheets.push(sheet);
                 }
             }
         }
@@ -93,57 +116,8 @@ impl PoolBuilder {
             candidate.old_keys.dedup();
         }
         mark_look_alikes(&mut candidates, &likenesses);
-        Pool::new(columns, candidates)
+        (Pool::new(columns, candidates), other_ids)
     }
-}
-
-/// The later value wins, but a blank never does, nor a job title over a full headline.
-fn merge(known: &mut Row, later: Row, columns: &[Column]) {
-    let place = |field| columns.iter().position(|column| column.field == Some(field));
-    let mut cells: Vec<&str> = (0..columns.len())
-        .map(|at| (known.cells.get(at), later.cells.get(at)))
-        .map(|(old, new)| if new.trim().is_empty() || is_blank(new) && !is_blank(old) { old } else { new })
-        .collect();
-    // A cell follows its field, so that an export says what the ranking says.
-    let mut keep = |field, kept: bool| {
-        if let Some(at) = place(field).filter(|_| kept) {
-            cells[at] = known.cells.get(at);
-        }
-    };
-    let thinner = later.title_only && !known.title_only;
-    keep(Field::Headline, thinner);
-    keep(Field::Link, later.link.is_none() && known.link.is_some());
-    keep(Field::Email, later.email.is_none() && known.email.is_some());
-    keep(Field::Connections, later.connections.is_none() && known.connections.is_some());
-    let headline = Some(&later.headline).filter(|_| !thinner);
-    let wholes = [
-        (Field::Headline, headline),
-        (Field::Name, later.name.as_ref()),
-        (Field::Location, later.location.as_ref()),
-    ];
-    for (field, value) in wholes {
-        // The later row gave this value in other columns, so what stands here is out of date.
-        if let (Some(at), Some(value)) = (place(field), value)
-            && is_blank(later.cells.get(at))
-            && !is_blank(cells[at])
-        {
-            cells[at] = value;
-        }
-    }
-    known.cells = cells.into_iter().collect();
-
-    // A row's number stands in for an id, and is no better than the one before.
-    if place(Field::Id).is_some_and(|at| !is_blank(later.cells.get(at))) {
-        known.id = later.id;
-    }
-    if !thinner {
-        (known.headline, known.title_only) = (later.headline, later.title_only);
-    }
-    known.name = later.name.or(known.name.take());
-    known.link = later.link.or(known.link.take());
-    known.email = later.email.or(known.email.take());
-    known.location = later.location.or(known.location.take());
-    known.connections = later.connections.or(known.connections);
 }
 
 fn mark_look_alikes(candidates: &mut [Candidate], likenesses: &[Key]) {

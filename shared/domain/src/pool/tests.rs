@@ -14,7 +14,7 @@ const FIELDS: [(&str, Field); 6] = [
     ("email", Field::Email),
 ];
 
-/// A sheet from lines of `id|name|headline|location|link|email`. A headline in brackets is only a title.
+/// A sheet from lines of `id|name|headline|location|link|email`. A headline in brackets is a title standing in.
 fn sheet(lines: &[impl AsRef<str>]) -> Sheet {
     let row = |line: &str| {
         let cells: Vec<&str> = line.split('|').collect();
@@ -28,7 +28,7 @@ fn sheet(lines: &[impl AsRef<str>]) -> Sheet {
             link: cell(4).map(|name| format!("https://linkedin.example.com/in/p{name}")),
             email: cell(5).map(|name| format!("{name}@example.com")),
             connections: None,
-            cells: cells.iter().collect(),
+            cells: cells.iter().map(|&cell| if cell.starts_with('(') { "" } else { cell }).collect(),
         }
     };
     Sheet {
@@ -62,6 +62,16 @@ fn the_later_value_wins_but_a_blank_never_does() {
 #[test]
 fn a_title_does_not_replace_a_full_headline() {
     check(&["1||(Clerk)||a", "1||Clerk at Acme||a", "1||(Lead)||a"], &["1||Clerk at Acme||a"]);
+}
+
+#[test]
+fn a_short_headline_wins_only_from_the_column_that_gave_the_last() {
+    let after = |header: &str| {
+        let mut later = sheet(&["1||Lead||a"]);
+        (later.columns[2].name, later.rows[0].title_only) = (header.into(), true);
+        pool([&sheet(&["1||Clerk at Acme||a"]), &later]).candidates.remove(0).row.headline
+    };
+    assert_eq!([after("headline"), after("Title")], ["Lead", "Clerk at Acme"]);
 }
 
 #[test]

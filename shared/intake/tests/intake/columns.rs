@@ -65,7 +65,7 @@ fn a_vacancy_is_not_a_headline() {
     check_choice("Name=name, Job title=VACANCY, Headline=headline, Stage, Job location, Disqualified");
     check_choice("Candidate Name=name, Posting Title=TITLE, Current Position=headline, Posting Location");
     let file = "Name,Job,Stage\nAl,Senior Recruiter,New\nBo,Senior Recruiter,New\nCy,Senior Recruiter,Offer";
-    assert!(matches!(read(file), Err(Refusal::NoHeadline { .. })));
+    assert!(matches!(read(file), Err(Refusal::OnlyVacancy { .. })));
 }
 
 #[test]
@@ -154,4 +154,10 @@ fn contact_columns_are_marked_by_name_or_by_contents() {
         read("Headline,Mobile,Other,Since,Company\nChef,,+1 202-555-0100,2026-01-02,Acme\n").unwrap();
     let marks: Vec<_> = intake.sheet.columns.iter().map(|column| column.contact).collect();
     assert_eq!(marks, [false, true, true, false, false]);
+}
+
+#[test]
+fn a_phone_number_is_not_an_id() {
+    let column = read("Title,Contact No\nChef,2025550100\n").unwrap().sheet.columns.remove(1);
+    assert_eq!((column.field, column.contact), (None, true));
 }

@@ -93,3 +93,20 @@ fn any_row_sees_titles_and_files_that_are_refused() {
     assert!(any_row(b"Name;Email\nBo;bo@example.com", |cells| cells.contains(&"bo@example.com")));
     assert!(!any_row(b"Name;Email\nBo;bo@example.com", |cells| cells.contains(&"Cy")));
 }
+
+#[test]
+fn a_candidates_row_is_never_taken_for_the_header() {
+    check(
+        "Wer,Title,Quelle,Branche,Antwort\nAl,Chef,,,\nBo,Owner,LinkedIn,Education,No\n",
+        &["Chef", "Owner"],
+    );
+    check(
+        "Headline\nOwner | Education | LinkedIn | Email\nChef\n",
+        &["Owner | Education | LinkedIn | Email", "Chef"],
+    );
+    check("Data Analyst\nOwner\nStaff Nurse\n", &["Data Analyst", "Owner", "Staff Nurse"]);
+    check(
+        "Nambari,Kazi,Chanzo,Sekta\n1,Chef,,\n2,Data Analyst,LinkedIn,Education\n",
+        &["Chef", "Data Analyst"],
+    );
+}
