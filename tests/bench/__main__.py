@@ -11,6 +11,7 @@ from bench.setting import Setting, cpu_name
 # Each is a module of this package, with a function `run(setting: Setting) -> None`.
 BENCHMARKS = [
     "embedding",
+    "deep",
 ]
 
 

@@ -5,6 +5,8 @@
 #![forbid(unsafe_code)]
 
 mod cutoff;
+pub mod deep;
+mod device;
 mod learner;
 mod method;
 pub mod metrics;
@@ -13,6 +15,7 @@ mod order;
 
 use shortlist_domain::{Decided, Ranking, Reading};
 
+pub use device::Device;
 pub use learner::Learner;
 pub use method::{Method, Query, Texts};
 pub use model::Model;
