@@ -64,7 +64,8 @@ impl Search {
         let reader = Reader::new(model::load(global)?);
         if !reader.knows_occupations() {
             output::tell(
-                "The index of occupations belongs to the default model, so with this one headlines are compared as text alone.",
+                "The index of occupations belongs to the default model, so with this one \
+                 headlines are compared as text alone.",
             );
         }
         let phrases: Vec<&str> = options.keywords.iter().map(String::as_str).collect();

@@ -28,6 +28,8 @@ pub(crate) struct Layout {
     pub(crate) sources: Vec<usize>,
     /// Whether the headline column holds job titles.
     pub(crate) titles_only: bool,
+    /// Whether only its contents speak for the headline column.
+    pub(crate) guessed: bool,
     /// Where the table is one of our exports, how to undo that.
     pub(crate) export: Option<own::Export>,
 }
@@ -58,6 +60,7 @@ impl Layout {
                 None => Refusal::NoHeadline { seen: layout.names() },
             })?;
             layout.titles_only = best.field == Field::Title && best.strength > LAST_RESORT;
+            layout.guessed = best.strength < LAST_RESORT;
             chosen.insert(Field::Headline, best.column);
         }
         if head.sample.is_empty() {
@@ -97,7 +100,7 @@ impl Layout {
                 evidence.push((Meaning::of(name), values));
             }
         }
-        (Self { columns, sources, titles_only: false, export }, evidence)
+        (Self { columns, sources, titles_only: false, guessed: false, export }, evidence)
     }
 
     fn names(&self) -> Vec<String> {

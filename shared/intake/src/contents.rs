@@ -65,7 +65,7 @@ impl<'a> Contents<'a> {
             Some(Field::Email)
         } else if self.mostly(|value| value.contains("/in/") && Identity::is_profile_link(value)) {
             Some(Field::Link)
-        } else if self.0.iter().filter(|value| names_a_job(value)).count() * 5 >= self.filled().max(1) * 2 {
+        } else if self.mostly(names_a_job) {
             Some(Field::Title)
         } else {
             None

@@ -65,12 +65,15 @@ pub fn read(bytes: &[u8], choices: &BTreeMap<Field, String>) -> Result<Intake, R
             grid.walk(head.table, &mut |number, cells| {
                 if number > head.row {
                     reader.read(number, cells, worksheet)?;
+                } else if number == head.row {
+                    header::width(cells)?;
                 }
                 Ok(ControlFlow::Continue(()))
             })?;
         } else if head.known > 0 {
             notes.push(format!(
-                "worksheet {} was not read, since its columns differ from those of worksheet {}; send it as a file of its own",
+                "worksheet {} was not read, since its columns differ from those of worksheet {}; \
+                 send it as a file of its own",
                 head.table + 1,
                 first.table + 1
             ));

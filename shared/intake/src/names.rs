@@ -94,6 +94,8 @@ impl Meaning {
         } else if without(&[&FILLERS, &CURRENT]) == "organizationtitle" {
             // Address books keep the title with the employer.
             return Self::Hinted(Field::Title, VAGUE);
+        } else if is_title_with_company(&without(&[&FILLERS, &CURRENT]), header) {
+            return Self::Hinted(Field::Title, USUAL);
         } else if NOT_THEIRS.within(&spaced)
             || words.iter().any(|word| word.parse::<u8>().is_ok_and(|n| n > 1))
         {
@@ -133,6 +135,13 @@ impl Meaning {
             _ => None,
         }
     }
+}
+
+/// Such as "Current role & company". With nothing between the words, it would be the company of that role.
+fn is_title_with_company(squashed: &str, header: &str) -> bool {
+    let rest = ["jobtitle", "title", "role", "position"].iter().find_map(|word| squashed.strip_prefix(word));
+    let between = rest.and_then(|rest| rest.strip_suffix("company").or(rest.strip_suffix("employer")));
+    matches!(between, Some("and" | "at")) || between == Some("") && header.contains(['&', '/', '@', '+'])
 }
 
 pub(crate) fn names_contact(header: &str) -> bool {

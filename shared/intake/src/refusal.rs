@@ -23,7 +23,8 @@ pub enum Refusal {
         seen: Vec<String>,
     },
     /// Nothing to score but the job that was applied for.
-    #[error("{name} looks like the vacancy, not each person's own title, and no other column is a headline; the file has {}", .seen.join(", "))]
+    #[error("{name} looks like the vacancy, not each person's own title, and no other column is a headline; \
+         the file has {}", .seen.join(", "))]
     OnlyVacancy {
         /// The vacancy's header.
         name: String,
@@ -89,7 +90,8 @@ pub enum Refusal {
     TooManyRows,
     /// Too many columns or cells.
     #[error(
-        "the file is over the limit of {MAX_COLUMNS} columns or {} million cells; delete what stands to the right of the table",
+        "the file is over the limit of {MAX_COLUMNS} columns or {} million cells; \
+         delete what stands to the right of the table",
         MAX_CELLS / 1_000_000
     )]
     TooWide,

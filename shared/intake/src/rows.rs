@@ -106,6 +106,11 @@ impl<'a> RowReader<'a> {
             let seen = sheet.columns.into_iter().map(|column| column.name).collect();
             return Err(Refusal::AllSkipped { reason, headline, seen });
         }
+        if layout.guessed {
+            receipt.notes.push(
+                "no header names a headline, so the column that reads like job titles was taken".into(),
+            );
+        }
         if layout.export.is_some() {
             receipt.notes.push(
                 "this is an export, so the columns that it added, decisions included, were not read as data"

@@ -63,6 +63,7 @@ fn a_vacancy_is_not_a_headline() {
         "Candidate ID=id, Job Name=VACANCY, Job ID=ID, Title=headline, Application Date, Recruiter, Office",
     );
     check_choice("Name=name, Job title=VACANCY, Headline=headline, Stage, Job location, Disqualified");
+    check_choice("Candidate Name=name, Current Role & Company=headline, Current Position Company=TITLE");
     check_choice("Candidate Name=name, Posting Title=TITLE, Current Position=headline, Posting Location");
     let file = "Name,Job,Stage\nAl,Senior Recruiter,New\nBo,Senior Recruiter,New\nCy,Senior Recruiter,Offer";
     assert!(matches!(read(file), Err(Refusal::OnlyVacancy { .. })));
@@ -102,6 +103,8 @@ fn contents_decide_where_names_do_not() {
     check_choice("Jina, Kazi=headline, Barua=email, Wasifu=link");
     check_choice("Position=ID, Title=headline, Profile=link, Connections=DEGREE");
     check_choice("Position=EMPTY, Role=headline");
+    assert!(read("Nambari,Kazi\n1,Chef").unwrap().receipt.notes[0].contains("reads like job titles"));
+    assert!(read("Name,Team,Werkgever\nAl,HR,Senior Living\nBo,HR Operations,Zed").is_err());
 }
 
 #[test]

@@ -12,6 +12,7 @@ fn too_many_bytes_or_rows_are_refused() {
 
 #[test]
 fn too_many_columns_are_refused() {
+    assert_eq!(read(format!("Title,Name{}\nChef,Al", ",x".repeat(3000))), Err(Refusal::TooWide));
     assert_eq!(read(format!("Title,Name\nChef,Al{}x", ",".repeat(3000))), Err(Refusal::TooWide));
     assert_eq!(read(format!("Title,Name\nChef,Al{}", ",".repeat(2_000_000))), Err(Refusal::TooWide));
 }
