@@ -5,9 +5,8 @@ use std::collections::BTreeSet;
 use bytes::Bytes;
 use futures::future::join_all;
 
-use crate::{
-    ports::{COMMIT_WRITES, Drops, Objects, PortError, Record, RecordKey, Records, Write},
-    store::unique,
+use crate::ports::{
+    COMMIT_WRITES, Clock, Drops, Objects, PortError, Record, RecordKey, Records, SystemClock, Write,
 };
 
 fn record(partition: &str, sort: &str, version: u64, body: &str) -> Record {
@@ -16,8 +15,8 @@ fn record(partition: &str, sort: &str, version: u64, body: &str) -> Record {
 
 /// Checks a database. It writes to partitions of its own.
 pub async fn records(records: &dyn Records) {
-    commits_are_conditional_and_whole(records, &format!("contract é#{}", unique())).await;
-    listings_are_ordered_and_complete(records, &format!("contract#{}", unique())).await;
+    commits_are_conditional_and_whole(records, &format!("contract é#{}", SystemClock.unique())).await;
+    listings_are_ordered_and_complete(records, &format!("contract#{}", SystemClock.unique())).await;
     records.wipe_traces().await.unwrap();
 }
 
@@ -65,7 +64,7 @@ async fn listings_are_ordered_and_complete(records: &dyn Records, partition: &st
 
 /// Checks a store of objects. It writes under a folder of its own.
 pub async fn objects(objects: &dyn Objects) {
-    let folder = format!("contract-{}/", unique());
+    let folder = format!("contract-{}/", SystemClock.unique());
     let [path, other] = ["rôle 1+1/a&b %20.csv", "rôle 1+10/c"].map(|name| format!("{folder}{name}"));
     assert_eq!(objects.get(&path, None).await.unwrap(), None);
     assert_eq!(objects.get(&path, Some(0..4)).await.unwrap(), None);
@@ -92,7 +91,7 @@ pub async fn objects(objects: &dyn Objects) {
 
 /// Checks a place where files are dropped, given the way in which a user drops one.
 pub async fn drops(drops: &dyn Drops, put: impl AsyncFn(&str, &[u8])) {
-    let path = format!("contract-{}/semaine 1 + été.csv", unique());
+    let path = format!("contract-{}/semaine 1 + été.csv", SystemClock.unique());
     let versions =
         async || drops.list().await.unwrap().into_iter().filter(|it| it.path == path).collect::<Vec<_>>();
     put(&path, b"first").await;

@@ -165,10 +165,15 @@ pub trait Encoder: Send + Sync {
     fn read_keywords(&self, keywords: &[&str]) -> PortResult<Vec<Reading>>;
 }
 
-/// Tells the time.
+/// Tells the time and draws names: all that differs between two runs on the same events.
 pub trait Clock: Send + Sync {
     /// Now.
     fn now(&self) -> Timestamp;
+
+    /// Hex digits that no one can guess, and that no other call gives.
+    fn unique(&self) -> String {
+        hex::encode(rand::random::<[u8; 10]>())
+    }
 }
 
 /// The machine's clock.

@@ -104,8 +104,3 @@ pub(crate) async fn compute<T: Send + 'static>(work: impl FnOnce() -> T + Send +
         Err(Err(_)) => std::future::pending().await,
     }
 }
-
-/// A name that no other attempt at the same work will choose.
-pub(crate) fn unique() -> String {
-    hex::encode(rand::random::<[u8; 10]>())
-}

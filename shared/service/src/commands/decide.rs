@@ -42,8 +42,15 @@ pub async fn decide(store: &Store, role: &Name, key: Key, wish: &Wish, by: &str)
         let candidate = find(store, &heads, key).await?;
         let mut batch = Batch::open(store, heads, by, &[&candidate]).await?;
         let log = Log::read(store, &batch.heads.role).await?;
-        let mut standings =
-            log::standings(log.iter(), |key| candidate.keys().any(|own| own == key).then_some(()));
+        let is_theirs = |key| candidate.keys().any(|own| own == key);
+        // An undo that is sent again, because its answer was lost, must not take back the decision before too.
+        let last = log.iter().filter(|entry| entry.act.candidate().is_some_and(is_theirs)).last();
+        let undone =
+            last.filter(|last| matches!(last.act, Act::Undone { .. }) && last.by.as_deref() == Some(by));
+        if wish.kind.is_none() && undone.zip(wish.seen).is_some_and(|(undone, seen)| undone.revision > seen) {
+            return Ok(());
+        }
+        let mut standings = log::standings(log.iter(), |key| is_theirs(key).then_some(()));
         batch.add(&candidate, &mut standings.remove(&()).unwrap_or_default(), wish)?;
         batch.commit().await
     })
@@ -53,15 +60,19 @@ pub async fn decide(store: &Store, role: &Name, key: Key, wish: &Wish, by: &str)
 }
 
 async fn find(store: &Store, heads: &Heads, key: Key) -> Result<Candidate> {
-    let mut candidate = None;
     // The ranking that the recruiter has before them is stored, where a newer pool may not be merged yet.
-    if let Some(kept) = heads.kept().last().filter(|kept| kept.pool_version >= heads.pool.cleared_at) {
+    let as_ranked = async {
+        let kept = heads.kept().last().filter(|kept| kept.pool_version >= heads.pool.cleared_at);
+        let Some(kept) = kept else { return Ok(None) };
         let edition = &ranking::head(store, &heads.role.name, kept).await?.edition;
-        candidate = Snapshot::open(store, edition).await?.find(key).await?;
-    }
-    if candidate.is_none() {
-        candidate = merge::current(store, &heads.edition()).await?.find(key).await?;
-    }
+        Snapshot::open(store, edition).await?.find(key).await
+    };
+    let candidate = match as_ranked.await {
+        Ok(None) | Err(Error::Missing(_)) => merge::current(store, &heads.edition()).await?.find(key).await?,
+        // This decision will have what is damaged made again.
+        Err(Error::Corrupt(_)) => merge::afresh(store, &heads.edition()).await?.find(key).await?,
+        found => found?,
+    };
     let erased = Erased::unpurged(store, &heads.organisation).await?;
     candidate.filter(|candidate| !erased.covers(&candidate.row)).ok_or_else(Error::no_candidate)
 }

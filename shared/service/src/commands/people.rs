@@ -8,7 +8,7 @@ use crate::{
     Erasure, Error, Name, Store,
     error::Result,
     ports::{COMMIT_WRITES, Write},
-    store::{compute, retrying, unique},
+    store::{compute, retrying},
     stored::{
         document::Versioned,
         heads::{Heads, Organisation, POOLS, PoolHead},
@@ -172,7 +172,7 @@ pub async fn erase(store: &Store, key: Key, by: &str) -> Result<Erasure> {
     retrying(|| async {
         let mut organisation = Organisation::read(store).await?;
         if organisation.salt.is_empty() {
-            organisation.salt = unique();
+            organisation.salt = store.clock.unique();
         }
         organisation.erasures += 1;
         let mut tombstone = Tombstone::default();

@@ -12,7 +12,7 @@ use crate::{
     error::Result,
     ingest::LINKED_FOLDER,
     ports::Links,
-    store::{retrying, together, unique},
+    store::{retrying, together},
     stored::{
         document::Versioned,
         heads::{Heads, Organisation, PoolHead},
@@ -178,7 +178,8 @@ pub async fn announce(
         return Err(Error::Invalid(format!("a file's name has 1 to {MOST_NAME_BYTES} bytes, and no folder")));
     }
     check_choices(&choices)?;
-    let mut upload = Upload::new(unique(), pool_of(store, role).await?, name.into(), store.clock.now());
+    let mut upload =
+        Upload::new(store.clock.unique(), pool_of(store, role).await?, name.into(), store.clock.now());
     (upload.by, upload.choices) = (Some(by.into()), choices);
     let url = links.for_upload(&format!("{}/{LINKED_FOLDER}/{}", upload.pool, upload.id)).await?;
     let id = upload.id.clone();

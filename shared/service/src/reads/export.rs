@@ -14,7 +14,7 @@ use crate::{
     Name, Narrowing, Occurrence, Store,
     error::Result,
     ports::{Links, PortError, RecordKey},
-    store::{compute, retrying, together, unique},
+    store::{compute, retrying, together},
     stored::{
         document::{Document, Versioned, key},
         journal,
@@ -81,7 +81,7 @@ impl Download {
         name: String,
         bytes: Bytes,
     ) -> Result<Self> {
-        let path = format!("{FOLDER}{}/{name}", unique());
+        let path = format!("{FOLDER}{}/{name}", store.clock.unique());
         let link = if bytes.len() > LARGEST_ANSWER { links.for_download(&path).await? } else { None };
         let delivery = match link {
             Some(link) => store.objects.put(&path, bytes).await.map(|_| Delivery::Link(link))?,

@@ -8,7 +8,6 @@ use crate::{
     Name, Store,
     error::Result,
     ports::{RecordKey, Write},
-    store::unique,
 };
 
 /// How a ranking differed from the one before.
@@ -88,7 +87,7 @@ pub fn note(
     occurrence: Occurrence,
 ) -> Write {
     let (role, by, at) = (role.cloned(), by.map(Into::into), store.clock.now());
-    Versioned::new(JournalEntry { role, id: unique(), revision, at, by, occurrence }).put()
+    Versioned::new(JournalEntry { role, id: store.clock.unique(), revision, at, by, occurrence }).put()
 }
 
 pub async fn entries(store: &Store, role: Option<&Name>) -> Result<Vec<Versioned<JournalEntry>>> {

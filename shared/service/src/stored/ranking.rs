@@ -17,7 +17,7 @@ use super::{
 use crate::{
     Name, Store,
     error::Result,
-    store::{compute, together, unique},
+    store::{compute, together},
 };
 
 const BLOCK_LINES: usize = 512;
@@ -99,8 +99,8 @@ pub fn folder(role: &Name) -> String {
 }
 
 /// Paths sort by revision. Two attempts at one revision differ in the ranking that came before, so each has its own.
-pub fn new_path(role: &Name, revision: u64) -> String {
-    format!("{}{}-{}", folder(role), sortable(revision), unique())
+pub fn new_path(store: &Store, role: &Name, revision: u64) -> String {
+    format!("{}{}-{}", folder(role), sortable(revision), store.clock.unique())
 }
 
 impl Whole {

@@ -13,7 +13,7 @@ use crate::{
     commands::{roles, uploads},
     error::Result,
     ports::{Dropped, Drops, Queue},
-    store::{compute, retrying, unique},
+    store::{compute, retrying},
     stored::{
         document::Versioned,
         heads::{Organisation, PoolHead},
@@ -154,7 +154,7 @@ async fn accept(store: &Store, upload: &mut Upload, bytes: Bytes) -> Result<()> 
     }
 
     // Two attempts may divide the headlines differently, so each has its own folder.
-    let folder = format!("{}{}/", upload.folder(), unique());
+    let folder = format!("{}{}/", upload.folder(), store.clock.unique());
     let mut segments =
         Segments { folder, rows: sheet.rows.len(), chunks: 0, edition: 0, rewritten: BTreeMap::new() };
     let chunks = chunks::plan(store, &sheet, &segments, &others, organisation.encoder.as_deref()).await?;

@@ -96,9 +96,14 @@ pub async fn stored(store: &Store, edition: &Edition) -> Result<Arc<Merged>> {
 /// An edition, whether or not any role has ranked it yet. This writes nothing.
 pub async fn current(store: &Store, edition: &Edition) -> Result<Snapshot> {
     match Snapshot::open(store, edition).await {
-        Err(Error::Missing(_)) => Ok(Snapshot::of(store, edition, Arc::new(merge(store, edition).await?.0))),
+        Err(Error::Missing(_)) => afresh(store, edition).await,
         opened => opened,
     }
+}
+
+/// An edition from its uploads, whatever snapshot is stored.
+pub async fn afresh(store: &Store, edition: &Edition) -> Result<Snapshot> {
+    Ok(Snapshot::of(store, edition, Arc::new(merge(store, edition).await?.0)))
 }
 
 /// A pool as it stands.

@@ -1,8 +1,11 @@
 //! Makes a role's ranking, whichever event asks: a pure function of pool, role, decision log and model.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use shortlist_domain::{Decided, Key, Reading, Removal, Screen, Verdict};
 use shortlist_rank::{Inputs, Model, Ranked};
 
@@ -50,7 +53,7 @@ pub async fn publish(store: &Store, queue: &dyn Queue, role: &Name) -> Result<bo
         .await;
 
         let revision = heads.revision();
-        let path = ranking::new_path(role, revision);
+        let path = ranking::new_path(store, role, revision);
         store.objects.put(&path, bytes).await?;
         whole.remember(store, role, &path);
         let kept =
@@ -124,7 +127,7 @@ async fn read_readings(
     encoder: &str,
 ) -> Result<Vec<Vec<Arc<Readings>>>> {
     let needed = async { Ok((merged.locators.iter().map(|at| (at.source, at.chunk)).collect(), 0)) };
-    let needed: Arc<HashSet<(u32, u16)>> = store.parts.get(&format!("{path}#chunks"), "", needed).await?;
+    let needed: Arc<BTreeSet<(u32, u16)>> = store.parts.get(&format!("{path}#chunks"), "", needed).await?;
     let load = |&(source, chunk): &(u32, u16)| async move {
         let readings =
             merged.head.sources[source as usize].1.cached_readings(store, encoder, chunk.into()).await?;

@@ -1,6 +1,6 @@
 //! Takes erased people out of storage.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use foldhash::HashSet;
 use jiff::SignedDuration;
@@ -33,7 +33,7 @@ pub async fn run(store: &Store, outlets: &Outlets) -> Result<bool> {
     if open.is_empty() {
         return Ok(false);
     }
-    let keys = open.iter().flat_map(|erasure| erasure.keys.iter().copied()).collect::<HashSet<_>>();
+    let keys = open.iter().flat_map(|erasure| erasure.keys.iter().copied()).collect::<BTreeSet<_>>();
     store
         .delete(keys.into_iter().flat_map(|key| [Stars::address(key), DoNotContact::address(key)]).collect())
         .await?;

@@ -14,7 +14,7 @@ use crate::{
     error::Result,
     ports::RecordKey,
     stored::{
-        heads::{Heads, ORGANISATION, Organisation, POOLS, RANKINGS, ROLES},
+        heads::{Heads, ORGANISATION, POOLS, RANKINGS, ROLES},
         keywords::KEYWORDS,
         tombstone::ERASURES,
         upload::UPLOADS,
@@ -74,7 +74,9 @@ async fn jobs_for(store: &Store, key: &RecordKey) -> Result<Vec<Job>> {
         Ok(behind.map(|heads| Job::Rank(heads.role.value.name)).collect())
     };
     Ok(match &*key.partition {
-        ROLES | KEYWORDS => vec![Job::Rank(key.sort.parse()?)],
+        ROLES => vec![Job::Rank(key.sort.parse()?)],
+        // An erasure is not finished until every role has a ranking without them.
+        KEYWORDS => vec![Job::Rank(key.sort.parse()?), Job::Purge],
         RANKINGS => vec![Job::Refresh(key.sort.parse()?)],
         ORGANISATION => rank_behind(None).await?,
         ERASURES => vec![Job::Purge],
@@ -135,9 +137,5 @@ pub(super) async fn settle(store: &Store, outlets: &Outlets, pool: &Name, id: &s
     {
         publish(store, &*outlets.queue, &heads.role.name).await?;
     }
-    let organisation = Organisation::read(store).await?;
-    if organisation.purged < organisation.erasures && upload.scrubbed_through < organisation.erasures {
-        purge::run(store, outlets).await?;
-    }
-    Ok(())
+    purge::run(store, outlets).await.map(drop)
 }

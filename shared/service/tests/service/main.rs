@@ -1,0 +1,12 @@
+//! The use cases, on storage in memory and a clock that costs nothing to wait for.
+
+mod bench;
+mod cloud;
+mod decisions;
+mod erasure;
+mod memory;
+mod pages;
+mod repair;
+mod script;
+mod simulation;
+mod uploads;
