@@ -65,6 +65,7 @@ pub(crate) async fn download(request: GetObjectFluentBuilder) -> PortResult<Opti
             Ok(Some(body.into_bytes()))
         }
         Err(error) if is_gone(&error) => Ok(None),
+        Err(error) if error.code() == Some("InvalidRange") => Ok(Some(Bytes::new())),
         Err(error) => Err(refused("GetObject", error)),
     }
 }

@@ -74,7 +74,9 @@ pub async fn objects(objects: &dyn Objects) {
     let tag = objects.put(&path, Bytes::from("0123456789")).await.unwrap();
     objects.put(&other, Bytes::new()).await.unwrap();
     assert_ne!(old_tag, tag);
-    for (range, expected) in [(None, "0123456789"), (Some(2..5), "234"), (Some(8..100), "89")] {
+    for (range, expected) in
+        [(None, "0123456789"), (Some(2..5), "234"), (Some(8..100), "89"), (Some(20..30), "")]
+    {
         assert_eq!(objects.get(&path, range).await.unwrap().unwrap(), expected);
     }
     let listed = objects.list(&format!("{folder}rôle 1+1/")).await.unwrap();

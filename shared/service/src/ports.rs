@@ -81,7 +81,7 @@ pub struct Stored {
 /// A bucket or folder that keeps no old versions. Paths have `/` between their parts.
 #[async_trait]
 pub trait Objects: Send + Sync {
-    /// An object, or the part of a range that lies inside it. A range is never empty, and starts inside.
+    /// An object, or the part of a range that lies inside it. No range asked for is empty.
     async fn get(&self, path: &str, range: Option<Range<u64>>) -> PortResult<Option<Bytes>>;
     /// Stores an object whole, and gives the tag that a listing will show.
     async fn put(&self, path: &str, bytes: Bytes) -> PortResult<String>;

@@ -242,7 +242,7 @@ impl Objects for Bucket {
         let get = |contents: &mut Contents| {
             let bytes = contents.buckets[self.1]
                 .get(path)
-                .map(|it| it.slice(start as usize..it.len().min(end as usize)));
+                .map(|it| it.slice(it.len().min(start as usize)..it.len().min(end as usize)));
             contents.traffic.object_bytes_read += bytes.as_ref().map_or(0, Bytes::len);
             Ok(bytes)
         };
