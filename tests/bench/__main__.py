@@ -11,6 +11,10 @@ from bench.setting import Setting, cpu_name
 # Each is a module of this package, with a function `run(setting: Setting) -> None`.
 BENCHMARKS = [
     "embedding",
+    "file_to_ranking",
+    "reviewing",
+    "waits",
+    "load",
     "deep",
 ]
 

@@ -5,7 +5,8 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -41,6 +42,17 @@ def best_in_turns(contenders: Mapping[str, Callable[[], float]], rounds: int = 5
     """The least figure of each. They take turns, so that a busy spell on the machine hits them all."""
     figures = [{name: measure() for name, measure in contenders.items()} for _ in range(rounds)]
     return {name: min(figure[name] for figure in figures) for name in contenders}
+
+
+Times = dict[str, list[float]]
+
+
+@contextmanager
+def timed(times: Times, name: str) -> Iterator[None]:
+    """Adds the milliseconds that its block takes to those under `name`."""
+    start = time.perf_counter()
+    yield
+    times[name].append((time.perf_counter() - start) * 1000)
 
 
 def launch(command: Sequence[str]) -> int:
