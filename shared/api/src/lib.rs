@@ -13,6 +13,7 @@ mod narrowing;
 mod openapi;
 mod people;
 mod problem;
+mod report;
 mod roles;
 mod uploads;
 
@@ -54,6 +55,7 @@ fn read_routes() -> OpenApiRouter<Context> {
         .routes(routes!(history::get_history))
         .routes(routes!(exports::export))
         .routes(routes!(exports::impact))
+        .routes(routes!(report::report))
         .routes(routes!(people::search))
         .routes(routes!(people::get_erasure))
         .routes(routes!(people::get_caller))

@@ -7,6 +7,7 @@
 mod cells;
 mod decision;
 mod filter;
+mod gain;
 mod identity;
 mod index;
 mod key;
@@ -25,6 +26,7 @@ pub mod words;
 pub use cells::Cells;
 pub use decision::{Decided, DecisionKind, Verdict};
 pub use filter::{Filter, FilterError, Removal, Screen, Screening};
+pub use gain::Gain;
 pub use identity::Identity;
 pub use key::{Key, NotAKey};
 pub use pool::{Candidate, Pool, PoolBuilder};

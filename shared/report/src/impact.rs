@@ -9,6 +9,8 @@ use shortlist_domain::{
 };
 use utoipa::ToSchema;
 
+use crate::text::count;
+
 /// A rate below this share of the best group's is the usual sign of adverse impact.
 const FOUR_FIFTHS: (usize, usize) = (4, 5);
 /// In a smaller group, one person more or less moves the rate too far to trust.
@@ -56,6 +58,32 @@ pub struct ImpactRate {
     pub ratio: Option<f64>,
     /// Whether the ratio is under four fifths.
     pub flagged: bool,
+}
+
+impl ImpactGroup {
+    /// Its line of a table: name, people, shortlisted and their ratio, starred and their ratio, and a note.
+    pub fn cells(&self) -> [String; 7] {
+        let rate = |rate: &ImpactRate| format!("{} ({:.0}%)", count(rate.count), rate.rate * 100.0);
+        // Rounded down, so that a flagged ratio never shows as 0.80.
+        let ratio = |rate: &ImpactRate| {
+            rate.ratio.map_or(String::new(), |ratio| format!("{:.2}", (ratio * 100.0 + 1e-9).floor() / 100.0))
+        };
+        let notes = [
+            (self.shortlisted.flagged, "shortlist under four fifths"),
+            (self.starred.flagged, "stars under four fifths"),
+            (self.value.is_none(), "not compared"),
+            (self.value.is_some() && self.small, "small group"),
+        ];
+        [
+            self.value.clone().unwrap_or("(unknown)".into()),
+            count(self.candidates),
+            rate(&self.shortlisted),
+            ratio(&self.shortlisted),
+            rate(&self.starred),
+            ratio(&self.starred),
+            notes.iter().filter(|(holds, _)| *holds).map(|(_, note)| *note).collect::<Vec<_>>().join("; "),
+        ]
+    }
 }
 
 /// The impact table of `rows` for the column called `column_name`. Everyone given counts, whatever set them aside.

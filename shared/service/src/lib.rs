@@ -22,7 +22,7 @@ mod work;
 pub use commands::{decide, people, roles, sheet, uploads};
 pub use error::Error;
 pub use name::Name;
-pub use reads::{export, history, page, select::Narrowing, shown::Shown};
+pub use reads::{export, history, page, report, select::Narrowing, shown::Shown};
 pub use store::{Outlets, Store};
 pub use stored::{
     heads::{Role, Settings},

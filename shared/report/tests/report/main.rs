@@ -3,6 +3,7 @@
 mod export;
 mod impact;
 mod json;
+mod page;
 
 use std::collections::BTreeMap;
 

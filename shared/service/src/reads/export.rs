@@ -181,16 +181,21 @@ pub(crate) async fn impact_columns(store: &Store) -> Result<Vec<String>> {
     Ok(store.list::<ImpactColumn>(IMPACT_COLUMNS).await?.into_iter().map(|column| column.value.0).collect())
 }
 
+/// The header of the column called `name`, which exports leave out from now on.
+pub(crate) async fn use_for_impact(store: &Store, name: &str, columns: &[Column]) -> Result<String> {
+    let header = columns[find(name, columns)?].name.clone();
+    let used = ImpactColumn(fold(&header));
+    if store.get::<ImpactColumn>(used.key()).await?.is_none() {
+        store.commit(vec![Versioned::new(used).put()]).await?;
+    }
+    Ok(header)
+}
+
 /// Each group's shortlist and star rates, by a column that the user names; and the revision that they are of.
 pub async fn impact(store: &Store, role: &Name, column: &str, after: Option<u64>) -> Result<(Impact, u64)> {
     retrying(|| async {
         let mut view = View::latest(store, view::wait_for(store, role, after).await?).await?;
-        let columns = &view.snapshot.head.columns;
-        let header = columns[find(column, columns)?].name.clone();
-        let used = ImpactColumn(fold(&header));
-        if store.get::<ImpactColumn>(used.key()).await?.is_none() {
-            store.commit(vec![Versioned::new(used).put()]).await?;
-        }
+        let header = use_for_impact(store, column, &view.snapshot.head.columns).await?;
         let selection = view.select(&Narrowing::default()).await?;
         let (merged, whole) = (view.snapshot.whole().await?, view.whole().await?);
         let table = compute(move || {

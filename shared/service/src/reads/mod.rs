@@ -3,6 +3,7 @@
 pub mod export;
 pub mod history;
 pub mod page;
+pub mod report;
 pub(crate) mod select;
 pub(crate) mod shown;
 pub(crate) mod view;

@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+pub use shortlist_domain::Gain;
 
 use super::document::{Document, Versioned, key, sortable};
 use crate::{
@@ -25,15 +26,6 @@ pub struct Difference {
     pub moved: usize,
     /// For the stars that are new in it, what the earlier stars and rejections had gained.
     pub gains: Vec<Gain>,
-}
-
-/// Where a candidate stood among the undecided just before they were starred, from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Gain {
-    /// In the ranking that the recruiter had.
-    pub place: usize,
-    /// Among the same people, by the keywords alone.
-    pub place_untaught: usize,
 }
 
 /// Something that a role's history shows beside its log and its uploads.

@@ -110,9 +110,8 @@ fn gains(
     }
     let untaught = untaught_order(store, material);
     let gain = |(star, position): (usize, usize)| {
-        let ahead = untaught.iter().map(|&place| place as usize).take_while(|&place| place != star);
-        let place_untaught = 1 + ahead.filter(|&place| open_position(place).is_some()).count();
-        Gain { place: 1 + position - starred_before, place_untaught }
+        let was_open = |place| open_position(place as usize).is_some();
+        Gain::new(star as u32, 1 + position - starred_before, &untaught, was_open)
     };
     stars.into_iter().map(gain).collect()
 }
