@@ -273,6 +273,8 @@ Resources:
             Stream: !GetAtt Table.StreamArn
             StartingPosition: TRIM_HORIZON
             BatchSize: 1000
+            # So that a large pool's ranking or results file does not hold up every other role's stars.
+            ParallelizationFactor: 4
             # A failing batch holds up its shard, so give up soon: the schedule finishes what was left.
             MaximumRetryAttempts: 2
             MaximumRecordAgeInSeconds: 3600
@@ -378,8 +380,9 @@ Resources:
           - Effect: Allow
             Action: [s3:GetObjectVersion, s3:DeleteObjectVersion]
             Resource: !Sub ${UploadsBucket.Arn}/*
+          # On AWS, SendMessage covers SendMessageBatch. The star is for the emulator, which tells them apart.
           - Effect: Allow
-            Action: sqs:SendMessage
+            Action: sqs:SendMessage*
             Resource: !GetAtt Tasks.Arn
 
   IngestRole:
@@ -401,13 +404,16 @@ Resources:
                 Action: s3:GetObjectVersion
                 Resource: !Sub arn:${AWS::Partition}:s3:::${AWS::StackName}-${AWS::AccountId}-${AWS::Region}-uploads/*
               - Effect: Allow
-                Action: [s3:GetObject, s3:PutObject, s3:DeleteObject]
+                Action: s3:GetObject
+                Resource: [!Sub "${DataBucket.Arn}/uploads/*", !Sub "${DataBucket.Arn}/snapshots/*"]
+              - Effect: Allow
+                Action: s3:PutObject
                 Resource: !Sub ${DataBucket.Arn}/uploads/*
               - Effect: Allow
                 Action: dynamodb:PutItem
                 Resource: !GetAtt Table.Arn
               - Effect: Allow
-                Action: sqs:SendMessage
+                Action: sqs:SendMessage*
                 Resource: [!GetAtt Tasks.Arn, !GetAtt IngestFailures.Arn]
 
   EmbedRole:
@@ -427,7 +433,7 @@ Resources:
                 Resource: !GetAtt Tasks.Arn
               - Effect: Allow
                 Action: [s3:GetObject, s3:PutObject]
-                Resource: [!Sub "${DataBucket.Arn}/uploads/*", !Sub "${DataBucket.Arn}/keywords/*"]
+                Resource: !Sub ${DataBucket.Arn}/uploads/*
               - Effect: Allow
                 Action: dynamodb:PutItem
                 Resource: !GetAtt Table.Arn
@@ -481,7 +487,7 @@ Resources:
               - Effect: Allow
                 Action: s3:PutObject
                 Resource: !Sub ${DataBucket.Arn}/exports/*
-              # An export is logged, and a report notes the columns that it was given.
+              # An export is logged, and an impact table notes the column that it was given.
               - Effect: Allow
                 Action: dynamodb:PutItem
                 Resource: !GetAtt Table.Arn
@@ -506,7 +512,10 @@ Resources:
                 Resource: !GetAtt Table.Arn
               - Effect: Allow
                 Action: s3:GetObject
-                Resource: !Sub ${DataBucket.Arn}/*
+                Resource:
+                  - !Sub ${DataBucket.Arn}/uploads/*
+                  - !Sub ${DataBucket.Arn}/snapshots/*
+                  - !Sub ${DataBucket.Arn}/rankings/*
               # It writes no file itself, but its signed links act with its rights.
               - Effect: Allow
                 Action: s3:PutObject
@@ -631,7 +640,12 @@ Resources:
       AccountRecoverySetting:
         RecoveryMechanisms: [{Name: verified_email, Priority: 1}]
       Policies:
-        PasswordPolicy: {MinimumLength: 14}
+        PasswordPolicy:
+          MinimumLength: 14
+          RequireLowercase: false
+          RequireUppercase: false
+          RequireNumbers: false
+          RequireSymbols: false
 
   Admins:
     Type: AWS::Cognito::UserPoolGroup

@@ -11,12 +11,17 @@ import sys
 import tempfile
 import threading
 import zipfile
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Any
 
+import boto3
+import deployed
+
 ROOT = Path(__file__).resolve().parent.parent
 STACK = "shortlist"
-FUNCTIONS = ["ingest", "embed", "retrain", "query", "command", "rerank"]
+
+Send = Callable[[dict[str, Any]], Awaitable[None]]
 
 
 def isolate(port: int, folder: Path) -> None:
@@ -39,7 +44,7 @@ def isolate(port: int, folder: Path) -> None:
         IOT_MTLS_ENABLED="0",
         SFTP_ENABLED="0",
         DOCKER_HOST=f"unix://{folder}/no-docker.sock",
-        LOG_LEVEL="WARNING",
+        LOG_LEVEL="ERROR",
         TMPDIR=str(folder),
     )
     tempfile.tempdir = str(folder)
@@ -51,7 +56,7 @@ def package(binaries: Path, folder: Path) -> None:
     model = folder / "model"
     subprocess.run([binaries / "shortlist", "model", "--out", model], check=True, stdout=sys.stderr)
     (folder / "dist").mkdir()
-    for function in FUNCTIONS:
+    for function in map(str.lower, deployed.FUNCTIONS):
         with zipfile.ZipFile(folder / "dist" / function, "w") as archive:
             archive.write(binaries / function, "bootstrap")
             if function == "embed":
@@ -61,8 +66,6 @@ def package(binaries: Path, folder: Path) -> None:
 
 def deploy(folder: Path) -> dict[str, str]:
     """Deploys the stack, and gives its outputs and the names of its resources."""
-    import boto3
-
     command = [f"{ROOT}/.tools/sam/bin/sam", "deploy", "--stack-name", STACK, "--resolve-s3"]
     # A schedule that never comes due by itself, so that it repairs nothing behind a test's back.
     parameters = ["AlarmEmail=alarms@example.com", 'Schedule="rate(365 days)"']
@@ -78,11 +81,13 @@ def deploy(folder: Path) -> dict[str, str]:
     if sam.returncode != 0:
         raise SystemExit(f"sam deploy failed:\n{sam.stdout}{sam.stderr}")
 
-    cloudformation = boto3.client("cloudformation")
-    resources = cloudformation.describe_stack_resources(StackName=STACK)["StackResources"]
-    outputs = cloudformation.describe_stacks(StackName=STACK)["Stacks"][0]["Outputs"]
-    stack = {resource["LogicalResourceId"]: resource["PhysicalResourceId"] for resource in resources}
-    stack |= {output["OutputKey"]: output["OutputValue"] for output in outputs}
+    stack = deployed.parts(STACK)
+    # ministack leaves a number parameter as text, on which its own poller then fails.
+    aws_lambda = boto3.client("lambda")
+    (source,) = aws_lambda.list_event_source_mappings(FunctionName=stack["Embed"])["EventSourceMappings"]
+    scaling = {name: int(number) for name, number in source["ScalingConfig"].items()}
+    aws_lambda.update_event_source_mapping(UUID=source["UUID"], ScalingConfig=scaling)
+
     endpoint = os.environ["AWS_ENDPOINT_URL"]
     # The output's own host name, under .localhost, does not resolve everywhere.
     return stack | {"Endpoint": endpoint, "Url": f"{endpoint}/_aws/execute-api/{stack['Api']}"}
@@ -108,13 +113,21 @@ async def run(listener: socket.socket, folder: Path) -> None:
     from ministack.app import app
     from ministack.core import lambda_runtime
 
-    async def behind_tls(scope: dict[str, Any], receive: object, send: object) -> None:
+    async def front(scope: dict[str, Any], receive: object, send: Send) -> None:
+        if scope.get("path") == "/_running":
+            # For a test that must know that no function is still at work.
+            await send({"type": "http.response.start", "status": 200})
+            await send({"type": "http.response.body", "body": b"%d" % lambda_runtime.workers_in_use()})
+            return
         # The buckets refuse plain HTTP, and ministack's own TLS mode cannot check a JWT. So a request counts
         # as having come through a TLS proxy, unless its X-Forwarded-Proto says otherwise.
         await app({**scope, "scheme": "https"}, receive, send)
 
     async def use() -> None:
+        # SAM reports what goes wrong with the deployment.
+        logging.disable()
         print(json.dumps(await asyncio.to_thread(deploy, folder)), flush=True)
+        logging.disable(logging.NOTSET)
         await wait_for_end_of_input()
         # Open connections are about to be cut, and each would be logged as an error.
         logging.disable()
@@ -125,7 +138,7 @@ async def run(listener: socket.socket, folder: Path) -> None:
     config.keep_alive_timeout = 600
     config.graceful_timeout = 0
     try:
-        await serve(behind_tls, config, shutdown_trigger=use, mode="asgi")
+        await serve(front, config, shutdown_trigger=use, mode="asgi")
     finally:
         lambda_runtime.reset()
 

@@ -1,6 +1,6 @@
 //! The clients of one AWS account, and the ports that they give.
 
-use std::{env, time::Duration};
+use std::time::Duration;
 
 use aws_config::{SdkConfig, retry::RetryConfig, timeout::TimeoutConfig};
 
@@ -10,16 +10,6 @@ use crate::{Bucket, DropBucket, SignedLinks, Table, TaskQueue, telemetry::Servic
 const SMALL_REQUEST: Duration = Duration::from_secs(8);
 const ATTEMPTS: u32 = 5;
 
-/// An environment variable that template.yaml gives to the function is not there.
-#[derive(Debug, thiserror::Error)]
-#[error("the environment variable {0} is not set; template.yaml sets it")]
-pub struct MissingSetting(&'static str);
-
-/// The value of an environment variable that a function cannot do without.
-pub fn setting(name: &'static str) -> Result<String, MissingSetting> {
-    env::var(name).map_err(|_| MissingSetting(name))
-}
-
 /// Clients that share their credentials and connections.
 pub struct Account {
     s3: aws_sdk_s3::Client,
@@ -28,11 +18,6 @@ pub struct Account {
 }
 
 impl Account {
-    /// The account whose region and credentials Lambda has put in the environment.
-    pub async fn from_env() -> Self {
-        Self::new(&aws_config::load_from_env().await)
-    }
-
     /// The account that `config` reaches.
     pub fn new(config: &SdkConfig) -> Self {
         let config =

@@ -8,14 +8,19 @@ mod account;
 mod bucket;
 mod drop_bucket;
 mod failure;
+pub mod gateway;
 mod links;
 mod queue;
+mod stack;
 mod table;
 pub mod telemetry;
+#[cfg(test)]
+mod tests;
 
-pub use account::{Account, MissingSetting, setting};
+pub use account::Account;
 pub use bucket::{Bucket, decode_key};
 pub use drop_bucket::DropBucket;
 pub use links::SignedLinks;
 pub use queue::TaskQueue;
+pub use stack::{BadSetting, Stack, setting};
 pub use table::{PARTITION, SORT, Table};

@@ -15,7 +15,7 @@ use tracing::Level;
 use tracing_subscriber::{filter::Targets, prelude::*};
 
 /// Starts the log. Each line of an invocation carries its request id.
-pub fn start() {
+pub(crate) fn start() {
     // Below warnings, the SDK tells of each credential and endpoint that it resolves.
     let levels = Targets::new().with_default(Level::INFO).with_target("aws_", Level::WARN);
     let lines = tracing_subscriber::fmt::layer().json().flatten_event(true).with_span_list(false);

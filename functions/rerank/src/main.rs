@@ -1,0 +1,35 @@
+//! The schedule is due: takes in missed files, ranks stale roles, finishes erasures and repairs the results.
+
+#![forbid(unsafe_code)]
+
+use lambda_runtime::{Error, LambdaEvent, service_fn};
+use serde_json::Value;
+use shortlist_aws::{Stack, telemetry};
+use shortlist_service::{
+    Outlets, Store,
+    schedule::{self, Patience, Summary},
+};
+
+#[tokio::main]
+async fn main() -> Result<(), Error> {
+    let stack = Stack::join().await;
+    let (store, outlets) = (stack.store()?, stack.outlets()?);
+    lambda_runtime::run(service_fn(|_: LambdaEvent<Value>| make_good(&store, &outlets))).await
+}
+
+async fn make_good(store: &Store, outlets: &Outlets) -> Result<Summary, Error> {
+    let summary = schedule::run(store, outlets, Patience::Usual).await?;
+    let counts = [
+        ("files_taken_in", summary.files_taken_in),
+        ("uploads_attended", summary.uploads_attended),
+        ("roles_ranked", summary.roles_ranked),
+        ("results_repaired", summary.results_repaired),
+        ("failures", summary.failures),
+    ];
+    telemetry::report(&counts.map(|(name, count)| (name, count as u64)));
+    match summary.failures {
+        0 => Ok(summary),
+        // The rest was done. Failing now is what sets off the alarm.
+        failures => Err(format!("{failures} pieces of scheduled work failed; the log names each").into()),
+    }
+}
