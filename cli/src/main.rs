@@ -5,6 +5,7 @@
 mod embed;
 mod input;
 mod inspect;
+mod method;
 mod model;
 mod output;
 mod progress;

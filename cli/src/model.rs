@@ -25,9 +25,5 @@ pub fn load(global: &Global) -> anyhow::Result<Encoder> {
 }
 
 fn locate(global: &Global) -> anyhow::Result<PathBuf> {
-    let bar = progress::bytes("Downloading the model");
-    Ok(locate_model(global.model.as_deref(), move |received, size| {
-        bar.set_length(size);
-        bar.set_position(received);
-    })?)
+    Ok(locate_model(global.model.as_deref(), progress::download("Downloading the model"))?)
 }

@@ -7,9 +7,13 @@ pub fn bar(label: &'static str, total: usize) -> ProgressBar {
     styled(label, "{msg} {wide_bar} {human_pos}/{human_len}, {eta} left", total as u64)
 }
 
-/// A bar that counts bytes. It shows once it is given a length or a position.
-pub fn bytes(label: &'static str) -> ProgressBar {
-    styled(label, "{msg} {wide_bar} {decimal_bytes}/{decimal_total_bytes}, {eta} left", 0)
+/// A bar for a download. It shows once it is told the bytes received and the size.
+pub fn download(label: &'static str) -> impl Fn(u64, u64) + Send + Sync + 'static {
+    let bar = styled(label, "{msg} {wide_bar} {decimal_bytes}/{decimal_total_bytes}, {eta} left", 0);
+    move |received, size| {
+        bar.set_length(size);
+        bar.set_position(received);
+    }
 }
 
 fn styled(label: &'static str, template: &str, total: u64) -> ProgressBar {

@@ -4,6 +4,7 @@ mod decisions;
 mod impact;
 mod json;
 mod options;
+mod rival;
 mod search;
 mod table;
 

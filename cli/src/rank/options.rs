@@ -8,7 +8,7 @@ use shortlist_domain::{
     words::{fold, tidy},
 };
 
-use crate::input;
+use crate::{input, method};
 
 /// The options that decide a ranking, whichever command shows it.
 #[derive(clap::Args)]
@@ -53,12 +53,17 @@ pub struct Options {
     /// Set aside those with this value in a column, as in Company=Acme
     #[arg(long, value_name = "COLUMN=VALUE", value_parser = column_value, help_heading = "Filter")]
     exclude_value: Vec<(String, String)>,
+
+    #[command(flatten)]
+    pub(super) method: method::Options,
+    #[command(flatten)]
+    pub(super) labels: method::LabelColumn,
 }
 
 impl Options {
     /// Every file that is read.
     pub fn inputs(&self) -> impl Iterator<Item = &Path> {
-        self.files.iter().chain(&self.decisions).map(PathBuf::as_path)
+        self.files.iter().chain(&self.decisions).map(PathBuf::as_path).chain(self.method.inputs())
     }
 
     pub(super) fn filter(&self) -> Filter {

@@ -4,15 +4,21 @@ use std::collections::HashMap;
 
 use anyhow::ensure;
 use rayon::prelude::*;
+use shortlist_compare::Study;
 use shortlist_domain::{
     Column, DecisionKind, FilterError, Pool, PoolBuilder, Ranking, Reading, Removal, Screen, Status, limits,
 };
 use shortlist_encoder::Reader;
-use shortlist_rank::{Inputs, Learner, Model, Ranked};
+use shortlist_rank::{Inputs, Learner, Model, Query, Ranked, Texts};
 use shortlist_report::{Explanation, Impact, Listed};
 
-use super::{Options, decisions::Decisions};
-use crate::{Global, input, model, output, progress, terminal::count};
+use super::{Options, decisions::Decisions, rival::Rival};
+use crate::{
+    Global, input,
+    method::{Methods, Name},
+    model, output, progress,
+    terminal::count,
+};
 
 /// How many skipped rows a receipt names on the way to a ranking.
 const SKIPPED_SHOWN: usize = 10;
@@ -35,10 +41,18 @@ pub struct Search {
     pub impacts: Vec<Impact>,
     /// One for each file and each decision, as a role that was given them would count.
     pub revision: usize,
+    /// The method that ranked them, and the word vectors at hand.
+    pub methods: Methods,
+    /// What a method other than the default says besides its scores.
+    pub rival: Rival,
+    /// How every method ranks them, if that was asked for.
+    #[allow(dead_code)]
+    pub study: Option<Study>,
     readings: Readings,
     screen: Screen,
     decisions: Decisions,
-    learner: Learner,
+    /// Only the default method has reasons.
+    learner: Option<Learner>,
 }
 
 /// The reading of each candidate's headline. Equal headlines share one.
@@ -50,6 +64,20 @@ struct Readings {
 impl Search {
     /// Reads, checks and ranks. Receipts go to standard error, and every refusal comes before the model is loaded.
     pub fn run(global: &Global, options: &Options) -> anyhow::Result<Self> {
+        ensure!(
+            !options.labels.is_named() || options.method.method.learner().is_some(),
+            "--grades and --ranks teach a learner; add --method lambdamart or --method deep-ranknet"
+        );
+        Self::start(global, options, false)
+    }
+
+    /// [`Self::run`], with a [`Self::study`] of every method at hand.
+    #[allow(dead_code)]
+    pub fn with_study(global: &Global, options: &Options) -> anyhow::Result<Self> {
+        Self::start(global, options, true)
+    }
+
+    fn start(global: &Global, options: &Options, compare: bool) -> anyhow::Result<Self> {
         let filter = options.filter();
         filter.validate()?;
         let (pool, other_ids) = read_files(options)?.finish_with_other_ids();
@@ -60,9 +88,11 @@ impl Search {
         let decisions = Decisions::gather(options, &pool, &other_ids)?;
         let screen = Screen::new(&filter, &pool.columns);
         let (passes, removals) = screen.apply(&pool);
+        let grades = options.labels.read(&pool)?;
+        let methods = if compare { options.method.locate_all()? } else { options.method.locate()? };
 
         let reader = Reader::new(model::load(global)?);
-        if !reader.knows_occupations() {
+        if !reader.knows_occupations() && methods.name == Name::Default {
             output::tell(
                 "The index of occupations belongs to the default model, so with this one \
                  headlines are compared as text alone.",
@@ -70,15 +100,37 @@ impl Search {
         }
         let phrases: Vec<&str> = options.keywords.iter().map(String::as_str).collect();
         let keywords = reader.read_keywords(&phrases)?;
-        let readings = Readings::of(&pool, &reader)?;
-        let Ranked { ranking, learner } = shortlist_rank::rank(&Inputs {
-            model: &Model::shipped(),
-            keywords: &keywords,
-            readings: &readings.each.iter().map(|&at| &readings.distinct[at]).collect::<Vec<_>>(),
+        let is_default = methods.name == Name::Default;
+        let is_read = is_default || compare || methods.name.learner().is_some();
+        let readings = if is_read { Readings::of(&pool, &reader)? } else { Readings::blank(&pool) };
+        let headlines: Vec<&str> =
+            pool.candidates.iter().map(|candidate| candidate.row.headline.as_str()).collect();
+        let query = Query {
+            keywords: Texts { texts: &phrases, readings: &keywords.iter().collect::<Vec<_>>() },
+            headlines: Texts {
+                texts: &headlines,
+                readings: &readings.each.iter().map(|&at| &readings.distinct[at]).collect::<Vec<_>>(),
+            },
             decided: &decisions.decided(),
-            passes: &passes,
-            recall: options.recall,
-        });
+        };
+        let classroom = (compare || Rival::needs_classroom(methods.name))
+            .then(|| methods.classroom(&reader, &headlines, &phrases, grades))
+            .transpose()?;
+        let (ranking, learner, rival) = if is_default {
+            let Ranked { ranking, learner } = shortlist_rank::rank(&Inputs {
+                model: &Model::shipped(),
+                keywords: &keywords,
+                readings: query.headlines.readings,
+                decided: query.decided,
+                passes: &passes,
+                recall: options.recall,
+            });
+            (ranking, Some(learner), Rival::default())
+        } else {
+            let (rival, fits) = Rival::score(&methods, classroom.as_ref(), &reader, &query)?;
+            (shortlist_rank::arrange(&fits, query.decided, &passes, options.recall), None, rival)
+        };
+        let study = classroom.filter(|_| compare).map(|classroom| Study::new(&classroom, &query));
 
         let statuses =
             || ranking.entries.iter().map(|entry| (&pool.candidates[entry.candidate as usize], entry.status));
@@ -93,6 +145,9 @@ impl Search {
             removals,
             impacts,
             revision,
+            methods,
+            rival,
+            study,
             readings,
             screen,
             decisions,
@@ -104,8 +159,8 @@ impl Search {
     pub fn listed(&self, position: usize) -> Listed<'_> {
         let entry = self.ranking.entries[position];
         let candidate = &self.pool.candidates[entry.candidate as usize];
-        let reasons =
-            self.learner.explain(&self.readings.distinct[self.readings.each[entry.candidate as usize]]);
+        let reading = &self.readings.distinct[self.readings.each[entry.candidate as usize]];
+        let reasons = self.learner.as_ref().map(|learner| learner.explain(reading));
         let at = |place: u32| self.pool.candidates.get(place as usize);
         Listed {
             rank: position + 1,
@@ -113,7 +168,8 @@ impl Search {
             fit: entry.fit,
             status: entry.status,
             screening: self.screen.explain(&candidate.row),
-            reasons: Some(Explanation::new(&reasons, &candidate.row.headline, &self.keywords, at)),
+            reasons: reasons
+                .map(|reasons| Explanation::new(&reasons, &candidate.row.headline, &self.keywords, at)),
             decision: match entry.status {
                 Status::Starred => Some(DecisionKind::Star),
                 Status::Rejected => Some(DecisionKind::Reject),
@@ -144,6 +200,11 @@ impl Search {
 }
 
 impl Readings {
+    /// For a method that looks only at the text.
+    fn blank(pool: &Pool) -> Self {
+        Self { distinct: vec![Reading::default()], each: vec![0; pool.candidates.len()] }
+    }
+
     fn of(pool: &Pool, reader: &Reader) -> anyhow::Result<Self> {
         let (mut headlines, mut places) = (Vec::new(), HashMap::new());
         let each = pool.candidates.iter().map(|candidate| {

@@ -9,7 +9,10 @@ use shortlist_domain::{Cutoff, Status};
 use shortlist_report::Listed;
 
 use super::{Search, impact};
-use crate::terminal::{self, clipped, count, counted, plain};
+use crate::{
+    method::Name,
+    terminal::{self, clipped, count, counted, plain},
+};
 
 /// How wide a line of reasons may be where there is no terminal to fit.
 const WIDE: usize = 200;
@@ -38,7 +41,10 @@ pub(super) fn write(
     let mut section = |out: &mut dyn Write, lines: &[Line]| {
         lines.iter().zip(&mut texts).try_for_each(|(line, text)| {
             let room = width.unwrap_or(WIDE).saturating_sub(indent + 2);
-            writeln!(out, "{text}\n{:indent$}└ {}", "", clipped(&why(line, search.keywords.len() > 1), room))
+            match clipped(&why(line, search), room).as_str() {
+                "" => writeln!(out, "{text}"),
+                why => writeln!(out, "{text}\n{:indent$}└ {why}", ""),
+            }
         })
     };
 
@@ -79,7 +85,7 @@ pub(super) fn summary(search: &Search) -> Vec<String> {
         counted(entries.len(), "candidate"),
         standings.collect::<Vec<_>>().join(", ")
     )];
-    if with(Status::BelowCutoff) > 0 {
+    if with(Status::BelowCutoff) > 0 && search.methods.name == Name::Default {
         let Cutoff { estimated_recall, likely_good_below, can_stop, .. } = search.ranking.cutoff;
         let below = match likely_good_below.round() as usize {
             0 => "less than one".into(),
@@ -137,7 +143,7 @@ fn cells(listed: &Listed) -> Vec<String> {
 }
 
 /// The reasons, without what the line above already says.
-fn why(Line { listed, look_alikes }: &Line, several_keywords: bool) -> String {
+fn why(Line { listed, look_alikes }: &Line, search: &Search) -> String {
     let mut parts = Vec::new();
     if let Some(reasons) = &listed.reasons {
         let part = reasons.part.as_ref().filter(|part| **part != listed.candidate.row.headline);
@@ -148,12 +154,13 @@ fn why(Line { listed, look_alikes }: &Line, several_keywords: bool) -> String {
         ];
         parts.push(words.into_iter().flatten().collect::<Vec<_>>().join(" "));
         parts.retain(|part| !part.is_empty());
-        if several_keywords || parts.is_empty() {
+        if search.keywords.len() > 1 || parts.is_empty() {
             parts.push(format!("nearest to \"{}\"", reasons.keyword));
         }
         let notable = reasons.influences.iter().filter(|influence| influence.shift.abs() >= NOTABLE_SHIFT);
         parts.extend(notable.take(2).map(ToString::to_string));
     }
+    parts.extend(search.rival.remark(search.ranking.entries[listed.rank - 1].candidate as usize));
     parts.extend(listed.screening.reasons.iter().cloned());
     parts.extend(listed.screening.unknown.iter().map(|field| format!("{field} unknown")));
     if !look_alikes.is_empty() {

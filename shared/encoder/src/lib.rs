@@ -22,7 +22,7 @@ mod vectors;
 pub use encoder::Encoder;
 pub use error::EncoderError;
 #[cfg(feature = "hub")]
-pub use hub::{HubError, locate_model};
+pub use hub::{HubError, Reporter, locate_model};
 pub use reader::Reader;
 pub use tokenizer::MAX_TOKENS;
 pub use vectors::Vectors;

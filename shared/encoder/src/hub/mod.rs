@@ -196,7 +196,8 @@ fn remove(folder: &Path) -> io::Result<()> {
     if folder.exists() { fs::remove_dir_all(folder) } else { Ok(()) }
 }
 
-struct Reporter<F>(F);
+/// Tells a function the bytes received and the size of the file that is on its way.
+pub struct Reporter<F>(pub F);
 
 impl<F: Fn(u64, u64) + Send + Sync> ProgressHandler for Reporter<F> {
     fn on_progress(&self, event: &ProgressEvent) {
