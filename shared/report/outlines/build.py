@@ -104,7 +104,7 @@ def world(package: str) -> None:
 
 def states(package: str) -> None:
     def scaled(arc: Ring) -> Ring:
-        return thin([((x + 15) * WIDTH / 990, y * WIDTH / 990) for x, y in arc], TOLERANCE)
+        return thin([((x + 58) * WIDTH / 1020, y * WIDTH / 1020) for x, y in arc], TOLERANCE)
 
     areas: dict[str, list[Ring]] = defaultdict(list)
     for shape, rings in shapes(package, "states-albers-10m.json", "states", scaled):

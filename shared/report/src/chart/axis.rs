@@ -58,6 +58,12 @@ impl Axis {
         Self::marked(title, 0.5, last.max(1) as f64 + 0.5, ticks.map(|it| (it as f64, short(it as f64))))
     }
 
+    /// The same, with room for a label after its end.
+    pub(super) fn lengthened(self) -> Self {
+        let to = if self.logarithmic { self.to.powf(1.15) } else { self.to + (self.to - self.from) * 0.15 };
+        Self { to, ..self }
+    }
+
     /// The same, running the other way.
     pub fn reversed(self) -> Self {
         Self { from: self.to, to: self.from, ..self }

@@ -45,7 +45,8 @@ impl Atlas {
 
 /// The map, with `areas` shaded by their counts, and its legend. An area too small to see is a dot.
 pub fn map(atlas: Atlas, description: &str, areas: &[Area]) -> Markup {
-    let classes = classes(areas.iter().map(|area| area.candidates).max().unwrap_or(0));
+    let counts = || areas.iter().map(|area| area.candidates);
+    let classes = classes(counts().min().unwrap_or(1), counts().max().unwrap_or(1));
     // The fullest class is always the darkest.
     let shades = &SHADES[SHADES.len() - classes.len()..];
     let shade = |area: &Area| shades[classes.partition_point(|&(_, most)| most < area.candidates)];
@@ -75,7 +76,7 @@ pub fn map(atlas: Atlas, description: &str, areas: &[Area]) -> Markup {
     let names: Vec<String> = names.collect();
     let height = match atlas {
         Atlas::World => 545.0,
-        Atlas::States => 745.0,
+        Atlas::States => 720.0,
     };
     html! {
         (svg(WIDTH, height, description, marks))
@@ -84,13 +85,14 @@ pub fn map(atlas: Atlas, description: &str, areas: &[Area]) -> Markup {
 }
 
 /// The least and the greatest count of each shade. They grow by about one factor, as pools crowd into a few places.
-fn classes(most: usize) -> Vec<(usize, usize)> {
+fn classes(least: usize, most: usize) -> Vec<(usize, usize)> {
     let round = |at: usize| {
-        let exact = (most as f64).powf(at as f64 / SHADES.len() as f64);
+        let exact = least as f64 * (most as f64 / least as f64).powf(at as f64 / SHADES.len() as f64);
         let power = 10_f64.powf(exact.log10().floor());
         ((exact / power).round() * power) as usize
     };
-    let mut starts: Vec<usize> = (0..SHADES.len()).map(round).filter(|it| (1..=most).contains(it)).collect();
+    let later = (1..SHADES.len()).map(round).filter(|it| (least..=most).contains(it));
+    let mut starts: Vec<usize> = [least].into_iter().chain(later).collect();
     starts.dedup();
     let ends = starts.iter().skip(1).map(|next| next - 1).chain([most]);
     starts.iter().copied().zip(ends).collect()
@@ -104,10 +106,11 @@ mod tests {
 
     #[test]
     fn shades_cover_every_count_once() {
-        assert_eq!(classes(0), []);
-        assert_eq!(classes(2), [(1, 1), (2, 2)]);
-        assert_eq!(classes(88), [(1, 1), (2, 5), (6, 9), (10, 39), (40, 88)]);
-        assert_eq!(classes(100_000), [(1, 9), (10, 99), (100, 999), (1_000, 9_999), (10_000, 100_000)]);
+        assert_eq!(classes(7, 7), [(7, 7)]);
+        assert_eq!(classes(36, 4_017), [(36, 89), (90, 199), (200, 599), (600, 1_999), (2_000, 4_017)]);
+        assert_eq!(classes(1, 2), [(1, 1), (2, 2)]);
+        assert_eq!(classes(1, 88), [(1, 1), (2, 5), (6, 9), (10, 39), (40, 88)]);
+        assert_eq!(classes(1, 100_000), [(1, 9), (10, 99), (100, 999), (1_000, 9_999), (10_000, 100_000)]);
     }
 
     #[test]

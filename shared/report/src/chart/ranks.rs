@@ -28,7 +28,7 @@ pub fn fits(entries: &[Entry], cutoff: &str) -> Markup {
         @for (&start, end) in starts.iter().zip(ends) {
             @let Entry { fit, status, .. } = entries[start];
             // Narrow bars overlap, or the seams between them would show as stripes.
-            @let gap = if edge(1) - edge(0) > 5.0 && entries.len() <= 160 { 0.6 } else { -0.3 };
+            @let gap = if edge(1) - edge(0) > 5.0 && entries.len() <= 160 { 0.6 } else { -0.6 };
             @let height = frame.y(fit.get().into()).min(floor - 1.5);
             @let tip = format!("Rank {}: {:.2}", count(start + 1), fit.get());
             (rect(colour(status), (edge(start) + gap, floor), (edge(end) - gap, height), &tip))
@@ -74,9 +74,7 @@ pub fn gains(gains: &[Gain], skipped: usize) -> Markup {
     let last = gains.iter().map(|gain| gain.place.max(gain.place_untaught)).max().unwrap_or(1);
     let ticks = (1..=gains.len()).map(|star| (star as f64, count(skipped + star)));
     let across = Axis::marked("Star, in the order given", 0.5, gains.len() as f64 + 0.5, ticks);
-    // The room below the last place is for its label.
-    let up =
-        Axis::places("Place among the undecided", last + if last > 300 { last * 2 } else { last / 6 + 1 });
+    let up = Axis::places("Place among the undecided", last).lengthened();
     let frame = Frame::new(WIDE, 270.0, across, up.reversed());
     let marks = html! {
         @for (&Gain { place, place_untaught }, star) in gains.iter().zip(1..) {

@@ -83,7 +83,8 @@ fn choropleth(title: &str, note: &str, atlas: Atlas, areas: &[Area]) -> Markup {
     let mut bars: Vec<Bar> = named.iter().map(|area| Bar::count(area.name, area.candidates)).collect();
     if !rest.is_empty() {
         let others = Bar::count(&counted(rest.len(), "other"), rest.iter().map(|area| area.candidates).sum());
-        bars.push(Bar { class: "below", ..others });
+        // Their sum gets no bar, which could dwarf the rest.
+        bars.push(Bar { value: 0.0, ..others });
     }
     let body = html! {
         div.atlas {

@@ -9,7 +9,7 @@ pub struct Spread {
     pub quartiles: [f64; 3],
     /// The furthest values within one and a half boxes of the box.
     pub whiskers: [f64; 2],
-    /// The values beyond them, in order, each once.
+    /// The values beyond them, in order.
     pub outliers: Vec<f64>,
 }
 
@@ -24,8 +24,8 @@ impl Spread {
         });
         let [first, _, third] = quartiles;
         let reach = first - 1.5 * (third - first)..=third + 1.5 * (third - first);
-        let distinct = sorted.chunk_by(PartialEq::eq).map(|equal| f64::from(equal[0]));
-        let (within, outliers): (Vec<f64>, _) = distinct.partition(|value| reach.contains(value));
+        let values = sorted.iter().copied().map(f64::from);
+        let (within, outliers): (Vec<f64>, _) = values.partition(|value| reach.contains(value));
         let whiskers = [within.first()?.min(first), within.last()?.max(third)];
         Some(Self { count: sorted.len(), quartiles, whiskers, outliers })
     }
@@ -43,7 +43,7 @@ mod tests {
                 count: 10,
                 quartiles: [4.75, 10.5, 23.75],
                 whiskers: [1.0, 25.0],
-                outliers: vec![500.0]
+                outliers: vec![500.0; 2]
             })
         );
         assert_eq!(Spread::of(&[7]).map(|it| (it.quartiles, it.whiskers)), Some(([7.0; 3], [7.0; 2])));

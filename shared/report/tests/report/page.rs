@@ -145,6 +145,13 @@ fn methods_and_learners_show_each_headline_once() {
 }
 
 #[test]
+fn a_few_huge_counts_do_not_flatten_the_box() {
+    let rows = [100, 110, 120, 130, 140, 150, 160, 170, 9_000, 30_000].map(|it| format!("Chef,{it}\n"));
+    let pool = pool(format!("job_title,connections\n{}", rows.concat()));
+    says(&report(&pool, &entries(&pool)).html(), "Spread of connections", "400 500 2 more, up to 30,000");
+}
+
+#[test]
 fn someone_without_an_entry_is_neither_shown_nor_counted() {
     let pool = pool(FILE);
     let mut entries = entries(&pool);

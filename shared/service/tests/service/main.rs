@@ -7,6 +7,7 @@ mod erasure;
 mod memory;
 mod pages;
 mod repair;
+mod report;
 mod script;
 mod simulation;
 mod uploads;
