@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use shortlist_domain::{Candidate, Identity, Key, Row, words::fold};
+use shortlist_domain::{Candidate, Filter, Identity, Key, Row, words::fold};
 
 use super::{
     document::{Document, Versioned, key, sortable},
@@ -186,8 +186,16 @@ impl Erased {
                 true
             }
             Act::Decided { note: Some(note), .. } => self.redact(note),
+            Act::Created(settings) | Act::Edited { settings, .. } => self.scrub_filter(&mut settings.filter),
             _ => false,
         }
+    }
+
+    /// Takes out the values by which a filter excludes anyone erased, and says whether there were any.
+    pub fn scrub_filter(&self, filter: &mut Filter) -> bool {
+        let lists = filter.exclude_values.values_mut();
+        let removed = lists.map(|values| values.extract_if(.., |value| self.is_mentioned_in(value)).count());
+        removed.sum::<usize>() > 0
     }
 
     /// Replaces a note that mentions anyone erased, and says whether it did.

@@ -85,7 +85,9 @@ async fn register(store: &Store, file: &Dropped) -> Result<Upload> {
     let mut writes = Vec::new();
     let mut upload = match linked {
         Some(upload) if upload.source.is_none() => upload,
-        Some(upload) if upload.source.as_ref() == Some(file) => return Ok(upload.value),
+        Some(upload) if upload.source.as_ref().is_some_and(|it| it.version == file.version) => {
+            return Ok(upload.value);
+        }
         // A second file sent to one link is an upload of its own.
         linked => {
             if let Some(known) = Upload::read(store, &pool, &Upload::id_of(file)).await? {

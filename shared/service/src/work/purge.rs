@@ -99,8 +99,9 @@ async fn clear(
     }
     let exports = store.objects.list(crate::export::FOLDER).await?;
     store.remove(exports.into_iter().map(|object| object.path).collect()).await?;
-    for role in &roles {
-        results::refresh(store, &*outlets.results, &results::Output::Ranking(role.clone()), true).await?;
+    let uploads = store.list::<Upload>(UPLOADS).await?;
+    for output in results::faulty(store, &*outlets.results, &Heads::list(store).await?, &uploads).await? {
+        results::refresh(store, &*outlets.results, &output, true).await?;
     }
     Ok(complete)
 }
@@ -121,7 +122,11 @@ async fn scrub_upload(
         return Ok(upload.stage == Stage::Awaiting);
     }
     let erased = Arc::new(Erased::after(store, through, upload.scrubbed_through).await?);
-    let mut writes = Vec::new();
+    // One applicant's file is often named after them.
+    let mut changes_pool = erased.is_mentioned_in(&upload.name);
+    if changes_pool {
+        (upload.name, upload.raw) = (upload.id.clone(), upload.raw.doomed());
+    }
     if let Some(segments) = upload.segments.clone().filter(|_| upload.is_done())
         && let Some(scrubbed) =
             scrub_segments(store, &segments, upload.encoder.as_deref(), &erased, through).await?
@@ -129,6 +134,10 @@ async fn scrub_upload(
         upload.erased += segments.rows - scrubbed.rows;
         upload.segments = Some(scrubbed);
         upload.raw = upload.raw.doomed();
+        changes_pool = true;
+    }
+    let mut writes = Vec::new();
+    if changes_pool && upload.is_done() {
         let mut head = PoolHead::read(store, pool).await?;
         head.note_removal();
         writes.push(head.put());
@@ -193,6 +202,7 @@ async fn scrub_log(store: &Store, role: &Name, erased: &Erased) -> Result<()> {
         let Some(Heads { mut role, .. }) = Heads::read_any(store, role).await? else { break };
         role.counter += 1;
         role.cleared_at = role.counter;
+        erased.scrub_filter(&mut role.settings.filter);
         store.commit(entries.iter().map(|entry| entry.put()).chain([role.put()]).collect()).await?;
     }
     Ok(())

@@ -137,7 +137,7 @@ pub async fn faulty(
     store: &Store,
     results: &dyn Objects,
     roles: &[Heads],
-    uploads: &[&Upload],
+    uploads: &[Versioned<Upload>],
 ) -> Result<Vec<Output>> {
     let listing = async { Ok(results.list("").await?) };
     let (written, stored, withheld) =
@@ -148,8 +148,14 @@ pub async fn faulty(
 
     let mut finished: Vec<_> = uploads.iter().filter(|upload| !upload.is_pending()).collect();
     finished.sort_by(|a, b| a.order().cmp(&b.order()));
-    let latest: HashMap<String, &Upload> = finished.into_iter().map(|&it| (receipt_path(it), it)).collect();
-    let receipts = latest.into_values().map(|upload| (Output::receipt(upload), Some(receipt_stamp(upload))));
+    let latest: HashMap<String, &Upload> =
+        finished.into_iter().map(|it| (receipt_path(it), &it.value)).collect();
+    let receipts = latest.values().map(|upload| (Output::receipt(upload), Some(receipt_stamp(upload))));
+    // An erasure renames an upload that was named after the person.
+    let left_over = written.keys().filter(|path| !latest.contains_key(**path)).filter_map(|&path| {
+        let pool = path.split_once("/receipts/")?.0.parse().ok()?;
+        Some((Output::Receipt { pool, path: path.into() }, None))
+    });
     let rankings =
         roles.iter().map(|it| (Output::Ranking(it.role.name.clone()), ranking_stamp(it, &withheld)));
     let is_faulty = |(output, stamp): &(Output, Option<Key>)| {
@@ -158,7 +164,7 @@ pub async fn faulty(
         written.map(|it| it.stamp) != *stamp || written.map(|it| &*it.tag) != tag
     };
     let mut faulty: Vec<Output> =
-        rankings.chain(receipts).filter(is_faulty).map(|(output, _)| output).collect();
+        rankings.chain(receipts).chain(left_over).filter(is_faulty).map(|(output, _)| output).collect();
     faulty.sort_by_key(Output::path);
     Ok(faulty)
 }

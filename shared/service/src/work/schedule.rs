@@ -81,9 +81,8 @@ pub async fn run(store: &Store, outlets: &Outlets, patience: Patience) -> Result
 
     let files = outlets.drops.list().await?;
     let uploads = store.list_sound::<Upload>(UPLOADS).await?;
-    let listed: Vec<&Upload> = uploads.iter().map(|upload| &upload.value).collect();
     let mut pools = BTreeSet::new();
-    for output in results::faulty(store, &*outlets.results, &Heads::list(store).await?, &listed).await? {
+    for output in results::faulty(store, &*outlets.results, &Heads::list(store).await?, &uploads).await? {
         let repaired = match &output {
             Output::Ranking(role) => react::refresh(store, outlets, role, true).await,
             Output::Receipt { pool, .. } => {

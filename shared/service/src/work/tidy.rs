@@ -50,8 +50,10 @@ pub async fn upload(store: &Store, drops: &dyn Drops, pool: &Name, id: &str) -> 
             return Ok(());
         }
         if upload.raw == Raw::ToDelete {
-            if let Some(file) = &upload.source {
+            if let Some(file) = &mut upload.source {
                 drops.delete(file).await?;
+                // It may be a person's name.
+                file.path.clear();
             }
             upload.raw = Raw::Deleted;
         }

@@ -1,9 +1,10 @@
 //! Erasing a person.
 
-use shortlist_domain::DecisionKind::Star;
+use shortlist_domain::{DecisionKind::Star, Filter};
 use shortlist_service::{
     decide::{self, Wish},
     history, people,
+    roles::Edit,
 };
 
 use crate::{
@@ -51,18 +52,23 @@ async fn they_leave_other_pools_and_files_that_gave_no_candidate_and_do_not_come
             "hr/full.csv",
             format!("{header}1,Ada Quill,aq@example.com,{link},HR Lead,Oslo\n2,Bo Stay,,,Chef,Rome\n"),
         ),
-        ("other/by email.csv", format!("{header}1,A. Quill,AQ@example.com,,People Partner,\n")),
+        ("other/Quill_Ada.csv", format!("{header}1,A. Quill,AQ@example.com,,People Partner,\n")),
         ("other/look-alike.csv", format!("{header}7,Ada Quill,,,HR Lead,Oslo\n")),
         ("other/skipped.csv", format!("{header}1,Ada Quill,,,,\n2,Cy Stay,,,Nurse,\n")),
         ("other/refused.csv", "First Name,Last Name,Phone\nAda,Quill,555-0100\n".into()),
     ];
     rows.iter().for_each(|(path, text)| _ = bench.memory.drop_file(path, text.clone()));
     bench.settle().await;
+    let exclude_values = [("Email".into(), vec!["aq@example.com".into(), "boss@example.com".into()])].into();
+    bench
+        .edit(Edit { filter: Some(Filter { exclude_values, ..Filter::default() }), ..Edit::default() })
+        .await;
     erase(&bench, "aq@example.com").await;
     bench.settle().await;
     let traces =
         |bench: &Bench| ["Quill", "quill", "aq@", "AQ@", "People Partner"].map(|it| bench.memory.find(it));
     assert_eq!(traces(&bench), [const { None }; 5]);
+    assert!(bench.memory.find("boss@example.com").is_some());
     assert_eq!(people::search(&bench.store, "stay", 10).await.unwrap().1, 2);
 
     let again = format!(
