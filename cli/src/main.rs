@@ -10,6 +10,7 @@ mod model;
 mod output;
 mod progress;
 mod rank;
+mod report;
 mod serve;
 mod terminal;
 
@@ -45,6 +46,8 @@ struct Global {
 enum Command {
     /// Rank files of candidates for a role
     Rank(Box<rank::Args>),
+    /// Chart a pool, its ranking and the other methods in one HTML file
+    Report(Box<report::Args>),
     /// Show how a file is read: its columns, its candidates and the rows skipped
     Inspect(inspect::Args),
     /// Write the vector of each line of a text file
@@ -61,6 +64,7 @@ fn run(Cli { global, command }: Cli) -> anyhow::Result<()> {
     }
     match command {
         Command::Rank(args) => rank::run(&global, *args),
+        Command::Report(args) => report::run(&global, *args),
         Command::Inspect(args) => inspect::run(args),
         Command::Embed(args) => embed::run(&global, args),
         Command::Model(args) => model::run(&global, args),

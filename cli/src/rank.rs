@@ -1,6 +1,7 @@
 //! `shortlist rank`: files and a role to a ranking.
 
 mod decisions;
+mod gains;
 mod impact;
 mod json;
 mod options;

@@ -68,8 +68,19 @@ impl Decisions {
 
     /// One for each decided candidate, in the order of their latest decisions.
     pub(super) fn decided(&self) -> Vec<Decided> {
+        self.decided_before(self.len())
+    }
+
+    /// Each star, oldest first, as the count of decisions before it and its candidate.
+    pub(super) fn stars(&self) -> impl DoubleEndedIterator<Item = (usize, u32)> {
+        let log = self.log.iter().enumerate();
+        log.filter_map(|(before, &(place, kind))| (kind == DecisionKind::Star).then_some((before, place)))
+    }
+
+    /// What [`Self::decided`] was after the first `count` decisions.
+    pub(super) fn decided_before(&self, count: usize) -> Vec<Decided> {
         let mut verdicts: HashMap<u32, (usize, Verdict)> = HashMap::new();
-        for (at, &(place, kind)) in self.log.iter().enumerate() {
+        for (at, &(place, kind)) in self.log[..count].iter().enumerate() {
             let (latest, verdict) = verdicts.entry(place).or_default();
             (*latest, *verdict) = (at, verdict.then(kind));
         }

@@ -1,7 +1,7 @@
 //! A ranking by a method other than the default.
 
 use anyhow::Context;
-use shortlist_compare::Classroom;
+use shortlist_compare::{Classroom, Learned};
 use shortlist_domain::Fit;
 use shortlist_encoder::Reader;
 use shortlist_rank::Query;
@@ -21,6 +21,7 @@ pub struct Rival {
     pub penalties: Vec<f32>,
     /// For a learner, what taught it.
     pub labels: Option<shortlist_compare::LabelSource>,
+    importance: Vec<(String, f64)>,
 }
 
 impl Rival {
@@ -39,17 +40,28 @@ impl Rival {
             let method = methods.make(reader, query.headlines.texts, query.keywords.texts)?;
             return Ok((Self::default(), method.scores(query)));
         };
-        let (rival, standings) = if let Some(learner) = methods.name.learner() {
+        let (rival, fits) = Self::in_class(methods.name, classroom, query)?;
+        if let Some(labels) = &rival.labels {
+            output::tell(&labels.to_string());
+        }
+        if !rival.importance.is_empty() {
+            output::tell(&importance(&rival.importance));
+        }
+        Ok((rival, fits))
+    }
+
+    /// The same from `classroom`, without a word to the user.
+    pub(super) fn in_class(
+        method: Name,
+        classroom: &Classroom,
+        query: &Query,
+    ) -> anyhow::Result<(Self, Vec<Fit>)> {
+        let name = method.text();
+        let (rival, standings) = if let Some(learner) = method.learner() {
             let lesson = classroom.lesson(query);
-            let learned = lesson.learn(learner).with_context(|| format!("{name} cannot rank this pool"))?;
-            output::tell(&lesson.source().to_string());
-            if !learned.importance.is_empty() {
-                output::tell(&importance(&learned.importance));
-            }
-            (
-                Self { wins: learned.wins, labels: Some(lesson.source().clone()), ..Self::default() },
-                learned.standings,
-            )
+            let Learned { wins, importance, standings, .. } =
+                lesson.learn(learner).with_context(|| format!("{name} cannot rank this pool"))?;
+            (Self { wins, importance, labels: Some(lesson.source().clone()), ..Self::default() }, standings)
         } else {
             let card = classroom.ensemble.play(query);
             match card.methods.into_iter().find(|method| method.name == name) {

@@ -6,13 +6,14 @@ use anyhow::ensure;
 use rayon::prelude::*;
 use shortlist_compare::Study;
 use shortlist_domain::{
-    Column, DecisionKind, FilterError, Pool, PoolBuilder, Ranking, Reading, Removal, Screen, Status, limits,
+    Column, Decided, DecisionKind, FilterError, Gain, Pool, PoolBuilder, Ranking, Reading, Removal, Screen,
+    Status, limits,
 };
 use shortlist_encoder::Reader;
 use shortlist_rank::{Inputs, Learner, Model, Query, Ranked, Texts};
 use shortlist_report::{Explanation, Impact, Listed};
 
-use super::{Options, decisions::Decisions, rival::Rival};
+use super::{Options, decisions::Decisions, gains, rival::Rival};
 use crate::{
     Global, input,
     method::{Methods, Name},
@@ -46,8 +47,9 @@ pub struct Search {
     /// What a method other than the default says besides its scores.
     pub rival: Rival,
     /// How every method ranks them, if that was asked for.
-    #[allow(dead_code)]
     pub study: Option<Study>,
+    /// Likewise, what the latest stars had gained.
+    pub gains: Vec<Gain>,
     readings: Readings,
     screen: Screen,
     decisions: Decisions,
@@ -71,8 +73,7 @@ impl Search {
         Self::start(global, options, false)
     }
 
-    /// [`Self::run`], with a [`Self::study`] of every method at hand.
-    #[allow(dead_code)]
+    /// [`Self::run`], with a [`Self::study`] of every method at hand, and the [`Self::gains`].
     pub fn with_study(global: &Global, options: &Options) -> anyhow::Result<Self> {
         Self::start(global, options, true)
     }
@@ -116,21 +117,34 @@ impl Search {
         let classroom = (compare || Rival::needs_classroom(methods.name))
             .then(|| methods.classroom(&reader, &headlines, &phrases, grades))
             .transpose()?;
-        let (ranking, learner, rival) = if is_default {
-            let Ranked { ranking, learner } = shortlist_rank::rank(&Inputs {
+        let by_default = |decided: &[Decided]| {
+            shortlist_rank::rank(&Inputs {
                 model: &Model::shipped(),
                 keywords: &keywords,
                 readings: query.headlines.readings,
-                decided: query.decided,
+                decided,
                 passes: &passes,
                 recall: options.recall,
-            });
+            })
+        };
+        let (ranking, learner, rival) = if is_default {
+            let Ranked { ranking, learner } = by_default(query.decided);
             (ranking, Some(learner), Rival::default())
         } else {
             let (rival, fits) = Rival::score(&methods, classroom.as_ref(), &reader, &query)?;
             (shortlist_rank::arrange(&fits, query.decided, &passes, options.recall), None, rival)
         };
-        let study = classroom.filter(|_| compare).map(|classroom| Study::new(&classroom, &query));
+        let (mut study, mut gains) = (None, Vec::new());
+        if let Some(classroom) = classroom.filter(|_| compare) {
+            study = Some(Study::new(&classroom, &query));
+            gains = gains::replay(&decisions, |decided| {
+                if is_default {
+                    return Ok(by_default(decided).ranking);
+                }
+                let (_, fits) = Rival::in_class(methods.name, &classroom, &Query { decided, ..query })?;
+                Ok(shortlist_rank::arrange(&fits, decided, &passes, options.recall))
+            })?;
+        }
 
         let statuses =
             || ranking.entries.iter().map(|entry| (&pool.candidates[entry.candidate as usize], entry.status));
@@ -148,6 +162,7 @@ impl Search {
             methods,
             rival,
             study,
+            gains,
             readings,
             screen,
             decisions,

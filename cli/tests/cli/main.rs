@@ -2,6 +2,7 @@
 
 mod inspect;
 mod rank;
+mod report;
 
 use std::{
     fs,

@@ -1,5 +1,8 @@
 //! Comparing text as people mean it: by whole words, in any case or accent.
 
+use std::sync::LazyLock;
+
+use foldhash::HashSet;
 use unicode_normalization::char::{decompose_compatible, is_combining_mark};
 
 /// `text` as lower-case words without accents, each with one space before and after it, so that a search for one
@@ -64,7 +67,8 @@ pub fn is_stop_word(word: &str) -> bool {
         why will with within without would you your \
         au aux bei bij chez con da de del della der des di die du el em en et fur het im la las le les los mit para por \
         pour und van voor von";
-    STOP_WORDS.split(' ').any(|stop| stop == word)
+    static SET: LazyLock<HashSet<&str>> = LazyLock::new(|| STOP_WORDS.split(' ').collect());
+    SET.contains(word)
 }
 
 #[inline]

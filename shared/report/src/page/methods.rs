@@ -21,7 +21,7 @@ const TABLED: usize = 50;
 pub struct Methods {
     /// Those that ran.
     pub ran: Vec<MethodScores>,
-    /// A sentence for each that did not.
+    /// The names of those whose word vectors were not at hand.
     pub left_out: Vec<String>,
     /// Each candidate's mean penalty.
     pub golf: Vec<f32>,
@@ -45,7 +45,7 @@ pub(super) fn section(report: &Report, methods: &Methods) -> Markup {
     html! {
         p.lead {
             "Each method scores a headline by its cosine to the keywords. Compared here: " (names.join(", ")) "."
-            @for why in &methods.left_out { " " (why) }
+            @if !methods.left_out.is_empty() { " Left out, with no word vectors at hand: " (methods.left_out.join(", ")) "." }
         }
         (best(methods, &headlines))
         (curves(methods, &headlines))
