@@ -10,13 +10,13 @@ use axum::{
 };
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use shortlist_domain::{Column, Cutoff, DecisionKind, Removal, Status, personal};
+use shortlist_domain::{Column, Cutoff, DecisionKind, Removal, Status};
 use shortlist_report::CandidateJson;
-use shortlist_service::{Origin, Said, Shown, page};
+use shortlist_service::{Narrowing, Origin, Said, Shown, page};
 use utoipa::{IntoParams, ToSchema};
 
 use crate::{
-    Caller, Context,
+    Caller, Context, blind,
     decisions::Kind,
     extract::{Query, Route},
     narrowing::NarrowingQuery,
@@ -87,19 +87,12 @@ pub struct Candidate {
     do_not_contact: bool,
 }
 
-/// `headline` without its personal words, if it has any.
-fn blind(headline: &str) -> Option<String> {
-    let spans = personal::spans(headline);
-    let mut blind = spans.first().map(|_| headline.to_owned())?;
-    spans.into_iter().rev().for_each(|span| blind.replace_range(span, "…"));
-    Some(blind)
-}
-
-impl From<&Shown> for Candidate {
-    fn from(shown: &Shown) -> Self {
+impl Candidate {
+    fn new(shown: &Shown, is_blind: bool) -> Self {
+        let ranked = CandidateJson::from(&shown.listed());
         Self {
-            ranked: (&shown.listed()).into(),
-            blind_headline: blind(&shown.candidate.row.headline),
+            blind_headline: blind::changed(&ranked.headline),
+            ranked: if is_blind { blind::candidate(ranked) } else { ranked },
             previous_rank: shown.previous_rank,
             first_seen: shown.origin.clone(),
             decision: shown.standing.last().map(Into::into),
@@ -159,8 +152,8 @@ pub struct Page<'a> {
     next: Option<String>,
 }
 
-impl<'a> From<&'a page::Page> for Page<'a> {
-    fn from(page: &'a page::Page) -> Self {
+impl<'a> Page<'a> {
+    fn new(page: &'a page::Page, is_blind: bool) -> Self {
         Self {
             revision: page.revision,
             latest_revision: page.latest_revision,
@@ -170,7 +163,7 @@ impl<'a> From<&'a page::Page> for Page<'a> {
             cutoff: page.cutoff,
             removed: &page.removed,
             columns: page.columns.iter().map(|column| &*column.name).collect(),
-            candidates: page.rows.iter().map(Into::into).collect(),
+            candidates: page.rows.iter().map(|shown| Candidate::new(shown, is_blind)).collect(),
             next: page.next.map(|cursor| cursor.to_string()),
         }
     }
@@ -186,6 +179,8 @@ pub struct Paging {
     cursor: Option<String>,
     /// Wait, 20 seconds at most, until this revision is ranked.
     after: Option<u64>,
+    /// Leave out names, links, locations, connections and personal words. `q` then searches only what is left.
+    blind: Option<bool>,
 }
 
 /// The ranking
@@ -197,14 +192,15 @@ pub async fn list_candidates(
     State(context): State<Context>,
     _: Caller,
     route: Route,
-    Query(Paging { limit, cursor, after }, narrowing): Query<Paging, NarrowingQuery>,
+    Query(Paging { limit, cursor, after, blind }, narrowing): Query<Paging, NarrowingQuery>,
 ) -> Answer<Response> {
     let cursor = cursor.map(|cursor| cursor.parse()).transpose()?;
-    let request =
-        page::Request { narrowing: narrowing.parse()?, cursor, limit: limit.unwrap_or(DEFAULT_ROWS), after };
+    let blind = blind.unwrap_or(false);
+    let narrowing = Narrowing { blind, ..narrowing.parse()? };
+    let request = page::Request { narrowing, cursor, limit: limit.unwrap_or(DEFAULT_ROWS), after };
     let mut page = page::read(&context.store, &route.role()?, &request).await?;
     loop {
-        let json = serde_json::to_vec(&Page::from(&page)).expect("a page has text for keys");
+        let json = serde_json::to_vec(&Page::new(&page, blind)).expect("a page has text for keys");
         if json.len() <= LARGEST_PAGE || page.rows.len() <= 1 {
             return Ok(([(header::CONTENT_TYPE, "application/json")], json).into_response());
         }
@@ -233,26 +229,34 @@ pub struct After {
     pub after: Option<u64>,
 }
 
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Blind {
+    /// Leave out their name, email, link, location, connections, personal words and columns.
+    blind: Option<bool>,
+}
+
 /// One candidate, with all columns
 #[utoipa::path(
-    get, path = "/roles/{role}/candidates/{key}", params(("role" = String, Path), ("key" = String, Path), After),
+    get, path = "/roles/{role}/candidates/{key}", params(("role" = String, Path), ("key" = String, Path), After, Blind),
     responses((status = OK, body = CandidateDetail))
 )]
 pub async fn get_candidate(
     State(context): State<Context>,
     _: Caller,
     route: Route,
-    Query(After { after }, _): Query<After>,
+    Query(After { after }, Blind { blind }): Query<After, Blind>,
 ) -> Answer<Json<CandidateDetail>> {
+    let blind = blind.unwrap_or(false);
     let (shown, revision, columns) =
         page::candidate(&context.store, &route.role()?, route.key()?, after).await?;
     let row = &shown.candidate.row;
     let cell = |(at, column): (usize, Column)| (column.name, row.cells.get(at).into());
     Ok(Json(CandidateDetail {
         revision,
-        candidate: (&shown).into(),
-        email: row.email.clone(),
-        columns: columns.into_iter().enumerate().map(cell).collect(),
+        candidate: Candidate::new(&shown, blind),
+        email: row.email.clone().filter(|_| !blind),
+        columns: columns.into_iter().enumerate().filter(|_| !blind).map(cell).collect(),
         decisions: shown.standing.all().iter().map(Into::into).collect(),
     }))
 }

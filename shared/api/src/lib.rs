@@ -4,6 +4,7 @@
 
 #![forbid(unsafe_code)]
 
+mod blind;
 mod candidates;
 mod decisions;
 mod exports;

@@ -52,6 +52,7 @@ impl NarrowingQuery {
             filter,
             since: self.since.as_deref().map(instant).transpose()?,
             search: self.q.filter(|words| !words.trim().is_empty()),
+            blind: false,
             disputed: self.disputed.unwrap_or(false),
             second_look: self.second_look.unwrap_or(false),
         })

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use memchr::memmem::Finder;
 
 use crate::{
-    Pool,
+    Pool, blind,
     filter::{Location, value_of},
     words::{fold, fold_into},
 };
@@ -14,6 +14,7 @@ use crate::{
 #[derive(Debug, Default)]
 pub(crate) struct Index {
     headlines: OnceLock<Texts>,
+    blind_headlines: OnceLock<Texts>,
     names_and_locations: OnceLock<Texts>,
     locations: OnceLock<Interned<Option<Location>>>,
     columns: OnceLock<Vec<OnceLock<Interned<String>>>>,
@@ -42,11 +43,11 @@ pub(crate) struct Texts {
 }
 
 impl Texts {
-    fn new<'a, Parts: IntoIterator<Item = &'a str>>(texts: impl Iterator<Item = Parts>) -> Self {
+    fn new<Parts: IntoIterator<Item: AsRef<str>>>(texts: impl Iterator<Item = Parts>) -> Self {
         let mut buffer = String::new();
         let ends = texts
             .map(|parts| {
-                parts.into_iter().for_each(|part| fold_into(part, &mut buffer));
+                parts.into_iter().for_each(|part| fold_into(part.as_ref(), &mut buffer));
                 buffer.len()
             })
             .collect();
@@ -99,11 +100,21 @@ impl Pool {
     /// For each candidate, whether every word of `query` is, or begins, a word of their headline, name or location.
     /// A blank query finds everyone, and one of signs alone finds no one.
     pub fn search(&self, query: &str) -> Vec<bool> {
+        self.search_in(&[self.folded_headlines(), self.folded_names_and_locations()], query)
+    }
+
+    /// The same among the words that a blind review shows, so that who is found tells nothing of the rest.
+    pub fn search_blind(&self, query: &str) -> Vec<bool> {
+        let headlines = self.candidates.iter().map(|candidate| [blind::headline(&candidate.row.headline)]);
+        self.search_in(&[self.index.blind_headlines.get_or_init(|| Texts::new(headlines))], query)
+    }
+
+    fn search_in(&self, texts: &[&Texts], query: &str) -> Vec<bool> {
         let words = fold(query);
         let mut matches = vec![words != " " || query.trim().is_empty(); self.candidates.len()];
         for word in words.split_whitespace() {
             let mut found = vec![false; matches.len()];
-            for texts in [self.folded_headlines(), self.folded_names_and_locations()] {
+            for texts in texts {
                 texts.mark(&format!(" {word}"), &mut found);
             }
             matches.iter_mut().zip(found).for_each(|(matches, found)| *matches &= found);

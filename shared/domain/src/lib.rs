@@ -4,6 +4,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod blind;
 mod cells;
 mod decision;
 mod filter;

@@ -27,6 +27,8 @@ pub struct Narrowing {
     pub since: Option<Timestamp>,
     /// Those with these words in their headline, name or location.
     pub search: Option<String>,
+    /// Whether the search looks only at what a blind review shows.
+    pub blind: bool,
     /// Those on whom recruiters disagree.
     pub disputed: bool,
     /// A few from below the cut-off, so that stars cannot narrow the search unchecked.
@@ -39,7 +41,7 @@ impl Narrowing {
     }
 
     fn needs_the_pool(&self) -> bool {
-        *self != Self { statuses: self.statuses.clone(), ..Self::default() }
+        *self != Self { statuses: self.statuses.clone(), blind: self.blind, ..Self::default() }
     }
 }
 
@@ -91,7 +93,8 @@ fn scan(merged: &Merged, whole: &Whole, narrowing: &Narrowing, erased: &Erased) 
     let mut keep = |wanted: &dyn Fn(usize) -> bool| {
         passes.iter_mut().enumerate().for_each(|(place, passes)| *passes = *passes && wanted(place));
     };
-    if let Some(found) = narrowing.search.as_deref().map(|query| pool.search(query)) {
+    if let Some(query) = &narrowing.search {
+        let found = if narrowing.blind { pool.search_blind(query) } else { pool.search(query) };
         keep(&|place| found[place]);
     }
     if let Some(since) = narrowing.since {
