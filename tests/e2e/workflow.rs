@@ -134,6 +134,19 @@ fn the_schedule_ranks_a_role_whose_change_was_lost_and_then_has_nothing_to_do() 
 }
 
 #[test]
+fn the_page_needs_no_token_and_may_reach_the_bucket_and_cognito() {
+    let stack = Stack::borrow();
+    let fetch = |path: &str| HTTP.get(stack.url() + path).send().unwrap().error_for_status().unwrap();
+    let sign_in: Value = fetch("/page/sign-in.json").json().unwrap();
+    assert_eq!(text(&sign_in["client"]), stack.name("UserPoolClient"));
+    let front = fetch("/");
+    let sites = format!("connect-src 'self' {} {}", stack.name("Endpoint"), text(&sign_in["domain"]));
+    let policy = front.headers()["content-security-policy"].to_str().unwrap();
+    assert!(policy.ends_with(&sites), "{policy}");
+    assert!(fetch("/page/main.js").text().unwrap().contains("import"));
+}
+
+#[test]
 fn data_needs_a_token_and_destroying_it_needs_an_administrator() {
     let stack = Stack::borrow();
     let description: Value = HTTP.get(stack.url() + "/openapi.json").send().unwrap().json().unwrap();

@@ -2,7 +2,15 @@
 
 #![forbid(unsafe_code)]
 
+use shortlist_api::{SignIn, page, reads};
+use shortlist_aws::{gateway, setting};
+
 #[tokio::main]
 async fn main() -> Result<(), lambda_runtime::Error> {
-    shortlist_aws::gateway::serve(shortlist_api::reads).await
+    let sign_in = SignIn {
+        issuer: setting("SIGN_IN_ISSUER")?,
+        client: setting("SIGN_IN_CLIENT")?,
+        domain: setting("SIGN_IN_DOMAIN").ok().filter(|domain| !domain.is_empty()),
+    };
+    gateway::serve(|context| page(context.links.clone(), Some(sign_in)).merge(reads(context))).await
 }

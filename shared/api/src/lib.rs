@@ -12,6 +12,7 @@ mod extract;
 mod history;
 mod narrowing;
 mod openapi;
+mod page;
 mod people;
 mod problem;
 mod report;
@@ -29,6 +30,7 @@ use axum::{
     routing::get,
 };
 pub use extract::Caller;
+pub use page::{SignIn, page};
 pub use problem::Problem;
 use shortlist_service::{Store, ports::Links};
 use utoipa_axum::{router::OpenApiRouter, routes};
@@ -74,7 +76,7 @@ fn write_routes() -> OpenApiRouter<Context> {
         .routes(routes!(people::mark_do_not_contact, people::lift_do_not_contact))
 }
 
-/// Every GET.
+/// Every GET but the [`page`]'s.
 pub fn reads(context: Context) -> Router {
     finish(read_routes(), context)
 }
@@ -84,9 +86,9 @@ pub fn writes(context: Context) -> Router {
     finish(write_routes(), context)
 }
 
-/// Both, for one process.
+/// Both, and the page with no sign-in, for one process.
 pub fn everything(context: Context) -> Router {
-    finish(read_routes().merge(write_routes()), context)
+    page(context.links.clone(), None).merge(finish(read_routes().merge(write_routes()), context))
 }
 
 fn finish(routes: OpenApiRouter<Context>, context: Context) -> Router {
