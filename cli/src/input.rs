@@ -9,7 +9,7 @@ use shortlist_intake::{Intake, Refusal};
 use crate::terminal::{count, counted, plain};
 
 /// The options that say how candidate files are read.
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct Columns {
     /// Read a field from this column, as in headline="Job Title"; nothing after the = leaves the field unread
     #[arg(long = "column", value_name = "FIELD=HEADER", value_parser = choice)]

@@ -2,7 +2,10 @@
 
 #![forbid(unsafe_code)]
 
+mod benchmark;
 mod embed;
+mod evaluate;
+mod index;
 mod input;
 mod inspect;
 mod method;
@@ -13,6 +16,7 @@ mod rank;
 mod report;
 mod serve;
 mod terminal;
+mod train;
 
 use std::{num::NonZeroUsize, process::ExitCode};
 
@@ -52,6 +56,12 @@ enum Command {
     Inspect(inspect::Args),
     /// Write the vector of each line of a text file
     Embed(embed::Args),
+    /// Measure the ranking on a benchmark, with a simulated recruiter
+    Evaluate(evaluate::Args),
+    /// Train the weights that all roles share
+    Train(train::Args),
+    /// Rebuild the index of occupations from O*NET and ESCO (for developers)
+    Index(index::Args),
     /// Copy the model to a folder, for use with no network
     Model(model::Args),
     /// Run the review page and the API on this machine, and watch a folder for files
@@ -67,6 +77,9 @@ fn run(Cli { global, command }: Cli) -> anyhow::Result<()> {
         Command::Report(args) => report::run(&global, *args),
         Command::Inspect(args) => inspect::run(args),
         Command::Embed(args) => embed::run(&global, args),
+        Command::Evaluate(args) => evaluate::run(&global, args),
+        Command::Train(args) => train::run(&global, args),
+        Command::Index(args) => index::run(&global, args),
         Command::Model(args) => model::run(&global, args),
         Command::Serve(args) => serve::run(&global, args),
     }

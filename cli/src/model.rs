@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use shortlist_encoder::{Encoder, locate_model};
+use shortlist_encoder::{Encoder, Reader, locate_model};
 
-use crate::{Global, progress};
+use crate::{Global, output, progress};
 
 /// The options of `shortlist model`.
 #[derive(clap::Args)]
@@ -22,6 +22,18 @@ pub fn run(global: &Global, Args { out }: Args) -> anyhow::Result<()> {
 /// Loads the model, which is downloaded on its first use.
 pub fn load(global: &Global) -> anyhow::Result<Encoder> {
     Ok(Encoder::from_folder(&locate(global)?)?)
+}
+
+/// A reader on the model. It says so if the index of occupations does not apply.
+pub fn reader(global: &Global) -> anyhow::Result<Reader> {
+    let reader = Reader::new(load(global)?);
+    if !reader.knows_occupations() {
+        output::tell(
+            "The index of occupations belongs to the default model, so with this one \
+             headlines are compared as text alone.",
+        );
+    }
+    Ok(reader)
 }
 
 fn locate(global: &Global) -> anyhow::Result<PathBuf> {

@@ -17,7 +17,10 @@ use std::{
 use anyhow::{Context, ensure};
 use clap::ValueEnum;
 
-pub use self::{options::Options, search::Search};
+pub use self::{
+    options::{Options, share},
+    search::Search,
+};
 use crate::{Global, input, output, terminal};
 
 /// The options of `shortlist rank`.

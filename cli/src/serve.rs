@@ -15,7 +15,6 @@ use axum::{
 use futures::TryStreamExt;
 use shortlist_api::{Context, Problem};
 use shortlist_domain::{Reading, limits};
-use shortlist_encoder::Reader;
 use shortlist_local::{Data, DropFolder, Events, UPLOAD_ROUTE};
 use shortlist_service::{
     Store, embed,
@@ -50,12 +49,7 @@ pub fn run(global: &Global, Args { data: folder, port }: Args) -> anyhow::Result
     let listener =
         listener.with_context(|| format!("port {port} cannot be used; name another with --port"))?;
     let threads = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).build()?;
-    let reader = Reader::new(model::load(global)?);
-    if !reader.knows_occupations() {
-        eprintln!(
-            "The occupation index applies to the default model only, so headlines are compared as plain text."
-        );
-    }
+    let reader = model::reader(global)?;
     let encoder = Arc::new(Background { encoder: embed::Local(reader), threads });
 
     let outcome = runtime.block_on(async {

@@ -86,7 +86,8 @@ fn phrase(text: &str) -> anyhow::Result<String> {
     Ok(tidy(text))
 }
 
-fn share(text: &str) -> anyhow::Result<f32> {
+/// Parses a `--recall`.
+pub fn share(text: &str) -> anyhow::Result<f32> {
     let share = text.parse().ok().filter(|share| *share > 0.0 && *share <= 1.0);
     share.context("give a share above 0 and at most 1, such as 0.95")
 }

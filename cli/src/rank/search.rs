@@ -92,13 +92,7 @@ impl Search {
         let grades = options.labels.read(&pool)?;
         let methods = if compare { options.method.locate_all()? } else { options.method.locate()? };
 
-        let reader = Reader::new(model::load(global)?);
-        if !reader.knows_occupations() && methods.name == Name::Default {
-            output::tell(
-                "The index of occupations belongs to the default model, so with this one \
-                 headlines are compared as text alone.",
-            );
-        }
+        let reader = model::reader(global)?;
         let phrases: Vec<&str> = options.keywords.iter().map(String::as_str).collect();
         let keywords = reader.read_keywords(&phrases)?;
         let is_default = methods.name == Name::Default;

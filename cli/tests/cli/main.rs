@@ -1,6 +1,7 @@
 //! The `shortlist` command, run as its users run it.
 
 mod inspect;
+mod quality;
 mod rank;
 mod report;
 

@@ -11,6 +11,7 @@ mod folder;
 mod hub;
 mod int8;
 mod kernel;
+mod occupations;
 mod plain;
 mod pooling;
 mod reader;
@@ -23,6 +24,7 @@ pub use encoder::Encoder;
 pub use error::EncoderError;
 #[cfg(feature = "hub")]
 pub use hub::{HubError, Reporter, locate_model};
+pub use occupations::{IndexFiles, Taxonomy, TaxonomyError};
 pub use reader::Reader;
 pub use tokenizer::MAX_TOKENS;
 pub use vectors::Vectors;

@@ -1,70 +1,155 @@
 //! What is learned for one role.
 
-use rayon::prelude::*;
+use rand::{SeedableRng, seq::index};
+use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
-use shortlist_domain::{Decided, Fit, Influence, Reading, Reasons};
+use shortlist_domain::{Decided, Fit, Influence, Part, Reading, Reasons, lexicon};
 
-use crate::Model;
+use crate::{
+    Model,
+    evidence::{Comparison, Without, Witness, for_each_place},
+    network::Network,
+    ranknet::{self, Row, UNDECIDED, closeness},
+    summary::Member,
+};
+
+/// About the most decisions of each kind that the role's RankNet is trained on; more are sampled.
+const TRAINED_ON: usize = 160;
+/// How many undecided candidates it is trained on.
+const SAMPLED: usize = 48;
+/// The most decisions that are named as reasons, and the least change that is worth naming.
+const INFLUENCES: (usize, f32) = (5, 0.0005);
 
 /// What was learned for one role. It scores and explains a candidate without the pool.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Learner {
-    model: Model,
-    keywords: Vec<Vec<f32>>,
-    examples: Vec<(u32, bool, Vec<f32>)>,
-}
-
-fn dot(a: &[f32], b: &[f32]) -> f32 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
+    witness: Witness,
+    network: Network,
+    /// The role's own RankNet: one for each example.
+    weights: Vec<f32>,
 }
 
 impl Learner {
     /// Learns from `decided`, and gives the fit of each of `readings`.
-    pub fn learn(
+    pub fn learn<'a>(
         model: &Model,
-        keywords: &[Reading],
+        keywords: impl IntoIterator<Item = &'a Reading>,
         readings: &[&Reading],
         decided: &[Decided],
     ) -> (Self, Vec<Fit>) {
-        let example = |decided: &Decided| {
-            let vector = readings.get(decided.candidate as usize)?.vector();
-            Some((decided.candidate, decided.verdict.wanted?, vector))
-        };
-        let learner = Self {
-            model: model.clone(),
-            keywords: keywords.iter().map(Reading::vector).collect(),
-            examples: decided.iter().rev().filter_map(example).take(24).collect(),
-        };
-        let fits = readings.par_iter().map(|reading| learner.fit(&reading.vector(), |_| true)).collect();
+        let (witness, likenesses, members) = Witness::new(model, keywords, readings, decided);
+        let mut learner = Self { witness, network: model.network.clone(), weights: Vec::new() };
+        learner.weights = learner.retrain(readings, &likenesses, &members);
+        let fits = for_each_place(
+            readings.len(),
+            #[inline(always)]
+            |at| learner.weigh(likenesses[at], &learner.witness.compare(readings[at]), Without::Nothing),
+        );
         (learner, fits)
     }
 
-    /// What went into the fit of `reading`.
+    /// The fit that [`Self::learn`] gave `reading`, or would have given it.
+    pub fn fit(&self, reading: &Reading) -> Fit {
+        self.weigh(self.witness.keywords.likeness(reading), &self.witness.compare(reading), Without::Nothing)
+    }
+
+    /// What went into the fit of `reading`. Each influence is the fit less what it would be without that decision.
     pub fn explain(&self, reading: &Reading) -> Reasons {
-        let vector = reading.vector();
-        let fit = self.fit(&vector, |_| true).get();
-        let influence = |&(candidate, wanted, _): &(u32, bool, _)| {
-            let shift = fit - self.fit(&vector, |other| other != candidate).get();
-            Influence { candidate, wanted, shift }
-        };
-        let mut influences: Vec<_> = self.examples.iter().map(influence).collect();
+        let Witness { keywords, examples, .. } = &self.witness;
+        let (likeness, comparison) = (keywords.likeness(reading), self.witness.compare(reading));
+        let fit = self.weigh(likeness, &comparison, Without::Nothing).get();
+        let mut influences: Vec<_> = examples
+            .iter()
+            .enumerate()
+            .map(|(number, example)| Influence {
+                candidate: example.candidate,
+                wanted: example.wanted,
+                shift: fit - self.weigh(likeness, &comparison, Without::AllOf(number)).get(),
+            })
+            .filter(|influence| influence.shift.abs() >= INFLUENCES.1)
+            .collect();
         influences.sort_by(|a, b| b.shift.abs().total_cmp(&a.shift.abs()));
-        influences.truncate(5);
-        let (keyword, prior) = (self.keyword(&vector).0, self.fit(&vector, |_| false));
-        Reasons { part: None, occupation: None, keyword, prior, influences }
-    }
+        influences.truncate(INFLUENCES.0);
 
-    fn keyword(&self, vector: &[f32]) -> (usize, f32) {
-        let cosines = self.keywords.iter().map(|keyword| dot(keyword, vector)).enumerate();
-        cosines.max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default()
-    }
-
-    fn fit(&self, vector: &[f32], counts: impl Fn(u32) -> bool) -> Fit {
-        let pull = |(_, wanted, example): &(u32, bool, Vec<f32>)| {
-            dot(example, vector).max(0.0).powi(3) * if *wanted { 3.0 } else { -2.0 }
+        // Where no part is much like the role or a star, it is the main job that fell short.
+        let claim = |part: &Part| {
+            let stars = examples.iter().filter(|example| example.wanted);
+            stars.map(|star| 0.8 * star.probe.likeness(part)).fold(keywords.best(part).1.max(0.15), f32::max)
         };
-        let learned: f32 = self.examples.iter().filter(|example| counts(example.0)).map(pull).sum();
-        let score = self.model.slope * (self.keyword(vector).1 - self.model.middle) + learned;
-        Fit::from(1.0 / (1.0 + (-score).exp()))
+        let part = reading.parts().reduce(|best, part| if claim(&part) > claim(&best) { part } else { best });
+        Reasons {
+            keyword: part.as_ref().map_or(0, |part| keywords.best(part).0),
+            occupation: part
+                .as_ref()
+                .and_then(|part| lexicon::occupation(part.occupation?))
+                .map(str::to_owned),
+            part: part.map(|part| part.span).filter(|span| !span.is_empty()),
+            prior: probability(self.witness.prior(likeness)),
+            influences,
+        }
     }
+
+    #[inline(always)]
+    fn weigh(&self, likeness: f32, comparison: &Comparison, without: Without) -> Fit {
+        let mut log_odds = self.shared(likeness, comparison, without);
+        for (number, (weight, &likeness)) in self.weights.iter().zip(comparison).enumerate() {
+            if !matches!(without, Without::AllOf(left) if left == number) {
+                log_odds += weight * closeness(likeness);
+            }
+        }
+        probability(log_odds)
+    }
+
+    /// What the shared weights say: the prior itself, until there is a decision.
+    #[inline(always)]
+    fn shared(&self, likeness: f32, comparison: &Comparison, without: Without) -> f32 {
+        match (&self.witness.examples[..], without) {
+            ([], _) | ([_], Without::OneOf(_) | Without::AllOf(_)) => self.witness.prior(likeness),
+            _ => self.network.log_odds(&self.witness.evidence(likeness, comparison, without)),
+        }
+    }
+
+    /// Pairs the stars with the rejections, and with a seeded sample of the undecided, so that stars alone teach.
+    fn retrain(&self, readings: &[&Reading], likenesses: &[f32], members: &[Member]) -> Vec<f32> {
+        let examples = &self.witness.examples;
+        let row = |at: usize, without, weight| {
+            let comparison = self.witness.compare(readings[at]);
+            Row {
+                log_odds: self.shared(likenesses[at], &comparison, without),
+                inputs: comparison.map(closeness),
+                weight,
+            }
+        };
+        let rows = |members: &[Member]| -> Vec<Row> {
+            let stride = members.len().div_ceil(TRAINED_ON);
+            // Each example's members are sampled apart, so that none is left out.
+            let sample = |group: &[Member]| {
+                let weight = group.len() as f32 / (group.len().div_ceil(stride) * stride) as f32;
+                let sampled = group.iter().step_by(stride);
+                sampled
+                    .map(|member| row(member.candidate, Without::OneOf(member.example), weight.max(0.5)))
+                    .collect::<Vec<_>>()
+            };
+            members.chunk_by(|a, b| a.example == b.example).flat_map(sample).collect()
+        };
+        let (stars, rejections) =
+            members.split_at(members.partition_point(|member| examples[member.example].wanted));
+        if stars.is_empty() {
+            return vec![0.0; examples.len()];
+        }
+        let mut unwanted = rows(rejections);
+        let mut random = ChaCha8Rng::seed_from_u64(0);
+        for at in index::sample(&mut random, readings.len(), SAMPLED.min(readings.len())) {
+            if members.iter().all(|member| member.candidate != at) {
+                let row = row(at, Without::Nothing, UNDECIDED);
+                unwanted.push(Row { weight: row.weight * probability(-row.log_odds).get(), ..row });
+            }
+        }
+        ranknet::train(examples.len(), &rows(stars), &unwanted, !rejections.is_empty())
+    }
+}
+
+#[inline(always)]
+fn probability(log_odds: f32) -> Fit {
+    Fit::from(1.0 / (1.0 + (-log_odds).exp()))
 }

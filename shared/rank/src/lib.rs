@@ -7,19 +7,33 @@
 mod cutoff;
 pub mod deep;
 mod device;
+pub mod evaluation;
+mod evidence;
 mod learner;
+mod likeness;
 mod method;
 pub mod metrics;
 mod model;
+mod network;
 mod order;
+mod prior;
+mod ranknet;
+pub mod review;
+mod stopping;
+mod summary;
+#[cfg(test)]
+mod tests;
+pub mod training;
 
 use shortlist_domain::{Decided, Ranking, Reading};
 
 pub use device::Device;
+pub use evidence::Evidence;
 pub use learner::Learner;
 pub use method::{Method, Query, Texts};
 pub use model::Model;
 pub use order::arrange;
+pub use training::TrainingError;
 
 /// Everything that a ranking depends on.
 #[derive(Clone, Copy, Debug)]

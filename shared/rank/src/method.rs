@@ -29,11 +29,20 @@ pub struct Query<'a> {
 pub trait Method: Sync {
     /// A score from 0 to 1 for each headline; higher is better. [`crate::arrange`] makes a ranking of them.
     fn scores(&self, query: &Query) -> Vec<Fit>;
+
+    /// Whether it can also score a pool that it was not made for.
+    fn takes_any_pool(&self) -> bool {
+        false
+    }
 }
 
 impl Method for Model {
+    fn takes_any_pool(&self) -> bool {
+        true
+    }
+
     fn scores(&self, query: &Query) -> Vec<Fit> {
-        let keywords: Vec<_> = query.keywords.readings.iter().copied().cloned().collect();
-        Learner::learn(self, &keywords, query.headlines.readings, query.decided).1
+        let keywords = query.keywords.readings.iter().copied();
+        Learner::learn(self, keywords, query.headlines.readings, query.decided).1
     }
 }

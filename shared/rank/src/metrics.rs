@@ -45,3 +45,33 @@ pub fn calibration_error(outcomes: impl IntoIterator<Item = (f32, bool)>, floor:
 fn places(good: &[bool]) -> impl Iterator<Item = usize> {
     (1..).zip(good).filter_map(|(place, &good)| good.then_some(place))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const GOOD: [bool; 12] = [false, true, true, false, false, true, false, false, false, true, false, false];
+
+    /// Against `average_precision_score`, `ndcg_score` and `calibration_curve`.
+    #[test]
+    fn the_metrics_are_scikit_learns() {
+        let fits = [0.02, 0.06, 0.08, 0.15, 0.33, 0.36, 0.38, 0.72, 0.75, 0.97, 1.0];
+        let outcomes = fits.into_iter().zip([1, 0, 0, 1, 0, 0, 1, 1, 0, 1, 1].map(|good| good == 1));
+        for (ours, theirs) in [
+            (average_precision(&GOOD), 0.516_666_667),
+            (ndcg(&GOOD.map(f64::from), 5), 0.441_492_414),
+            (ndcg(&GOOD.map(f64::from), 10), 0.693_393_735),
+            (ndcg(&[1.0, 3.0, 0.0, 2.0, 0.0, 0.0, 3.0, 1.0], 5), 0.559_458_140),
+            (calibration_error(outcomes, 0.05), 0.156),
+        ] {
+            assert!((ours - theirs).abs() < 1e-6, "{ours} is not {theirs}");
+        }
+    }
+
+    #[test]
+    fn reads_stop_at_the_candidate_who_makes_up_the_share() {
+        assert_eq!([0.75, 0.8, 1.0].map(|share| reads_to(&GOOD, share)), [6, 10, 10]);
+        assert_eq!((reads_to(&[true; 20], 0.95), reciprocal_rank(&GOOD)), (19, 0.5));
+        assert_eq!((reads_to(&[false], 0.8), average_precision(&[false]), ndcg(&[], 5)), (0, 0.0, 0.0));
+    }
+}

@@ -2,16 +2,18 @@
 
 use serde::{Deserialize, Serialize};
 
-/// The weights shared by all roles.
+use crate::{network::Network, prior::Prior};
+
+/// The weights shared by all roles: the prior's calibration, and the RankNet that weighs the evidence of decisions.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Model {
-    pub(crate) slope: f32,
-    pub(crate) middle: f32,
+    pub(crate) prior: Prior,
+    pub(crate) network: Network,
 }
 
 impl Model {
-    /// The weights that come with the product.
+    /// The weights that come with the product, as `shortlist train` wrote them.
     pub fn shipped() -> Self {
-        Self { slope: 10.0, middle: 0.5 }
+        serde_json::from_str(include_str!("../data/model.json")).expect("the shipped weights are a model")
     }
 }

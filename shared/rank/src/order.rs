@@ -1,9 +1,9 @@
 //! From fits to a ranking.
 
 use rayon::prelude::*;
-use shortlist_domain::{Decided, Entry, Fit, Ranking, Status, Verdict};
+use shortlist_domain::{Cutoff, Decided, Entry, Fit, Ranking, Status, Verdict};
 
-use crate::cutoff;
+use crate::{cutoff, stopping};
 
 /// Gives each candidate a status, draws the cut-off, and sorts by status, then falling fit, then the pool's order.
 ///
@@ -32,7 +32,9 @@ pub fn arrange(fits: &[Fit], decided: &[Decided], passes: &[bool], recall: f32) 
     let starred = entries.partition_point(|entry| entry.status == Status::Starred);
     let open = entries.partition_point(|entry| entry.status <= Status::BelowCutoff);
     let undecided = &mut entries[starred..open];
-    let cutoff = cutoff::draw(undecided, decided, recall);
+    let wanted: Vec<_> = decided.iter().filter_map(|decided| decided.verdict.wanted).collect();
+    let can_stop = stopping::can_stop(&wanted, wanted.len() + undecided.len(), recall);
+    let cutoff = Cutoff { can_stop, ..cutoff::draw(undecided, starred, recall) };
     for entry in undecided.iter_mut().take_while(|entry| entry.fit >= cutoff.fit) {
         entry.status = Status::Shortlisted;
     }
