@@ -14,7 +14,9 @@ BENCHMARKS = [
     "file_to_ranking",
     "reviewing",
     "waits",
+    "functions",
     "load",
+    "load_on_stack",
     "deep",
 ]
 

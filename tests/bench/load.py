@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from bench import pools
-from bench.server import Client, Refused, serve
+from bench.server import Client, Refused, megabytes, serve
 from bench.setting import Setting, print_table
 from bench.timing import Times, timed
 
@@ -42,7 +42,7 @@ def run(setting: Setting) -> None:
         memory = []
         while not running.done():
             time.sleep(30)
-            memory.append(f"{server.megabytes():.0f}")
+            memory.append(f"{megabytes(server.process, 'VmRSS'):.0f}")
         running.result()
     print(f"\nThe server's memory every 30 s, in MB: {', '.join(memory)}")
     if errors := [

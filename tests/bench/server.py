@@ -75,12 +75,13 @@ class Client:
 class Server:
     url: str
     folder: Path
-    process_id: int
+    process: Path
 
-    def megabytes(self, field: str = "VmRSS") -> float:
-        """Linux's count of its memory: VmRSS now, or VmHWM at its peak."""
-        lines = Path(f"/proc/{self.process_id}/status").read_text().splitlines()
-        return next(int(line.split()[1]) for line in lines if line.startswith(field)) * 1024 / 1e6
+
+def megabytes(process: Path, field: str) -> float:
+    """Linux's count of the memory of the process at /proc/ID: VmRSS now, or VmHWM at its peak."""
+    lines = (process / "status").read_text().splitlines()
+    return next(int(line.split()[1]) for line in lines if line.startswith(field)) * 1024 / 1e6
 
 
 @contextmanager
@@ -93,6 +94,6 @@ def serve(setting: Setting, name: str, *options: str) -> Iterator[Server]:
     ):
         try:
             assert process.stdout is not None
-            yield Server(process.stdout.readline().strip(), folder, process.pid)
+            yield Server(process.stdout.readline().strip(), folder, Path(f"/proc/{process.pid}"))
         finally:
             process.kill()
