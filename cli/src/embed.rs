@@ -1,16 +1,14 @@
 //! `shortlist embed`: a file of texts to a NumPy file of vectors.
 
 use std::{
-    fs::{self, File},
-    io::{self, BufWriter},
-    path::{Path, PathBuf},
+    io::{self, Write},
+    path::PathBuf,
 };
 
-use anyhow::{Context, ensure};
 use npyz::WriterBuilder;
 use shortlist_encoder::Vectors;
 
-use crate::{Global, model, progress};
+use crate::{Global, input, model, output, progress};
 
 /// The options of `shortlist embed`.
 #[derive(clap::Args)]
@@ -24,20 +22,15 @@ pub struct Args {
 
 /// Embeds each line, a blank one too, so that rows and lines keep the same numbers.
 pub fn run(global: &Global, Args { text_file, out }: Args) -> anyhow::Result<()> {
-    let bytes = fs::read(&text_file).with_context(|| format!("cannot read {}", text_file.display()))?;
-    let is_the_input =
-        out.canonicalize().is_ok_and(|out| text_file.canonicalize().is_ok_and(|input| input == out));
-    ensure!(!is_the_input, "--out names the text file itself, which would be lost");
+    output::check(&out, [&*text_file].into_iter())?;
+    let bytes = input::bytes(&text_file)?;
     let text = shortlist_intake::decode(&bytes);
     let lines = lines(&text);
     let encoder = model::load(global)?;
 
-    // A wrong path is told before the wait, and an older file stays whole until the new vectors are there.
-    let cannot_write = || format!("cannot write {}", out.display());
-    let _kept_open = File::options().create(true).append(true).open(&out).with_context(cannot_write)?;
     let bar = progress::bar("Embedding", lines.len());
     let vectors = encoder.embed(&lines, &|finished| bar.inc(finished as u64))?;
-    write_npy(&vectors, &out).with_context(cannot_write)
+    output::write(Some(&out), |file| write_npy(&vectors, file))
 }
 
 /// Like `str::lines`, but a lone carriage return ends a line too, as in Excel's Macintosh text files.
@@ -45,11 +38,11 @@ fn lines(text: &str) -> Vec<&str> {
     text.split_terminator('\n').flat_map(|line| line.strip_suffix('\r').unwrap_or(line).split('\r')).collect()
 }
 
-fn write_npy(vectors: &Vectors, path: &Path) -> io::Result<()> {
+fn write_npy(vectors: &Vectors, file: &mut dyn Write) -> io::Result<()> {
     let mut writer = npyz::WriteOptions::<f32>::new()
         .default_dtype()
         .shape(&[vectors.len() as u64, vectors.dimensions() as u64])
-        .writer(BufWriter::new(File::create(path)?))
+        .writer(file)
         .begin_nd()?;
     writer.extend(vectors.as_slice().iter().copied())?;
     writer.finish()
