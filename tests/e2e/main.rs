@@ -2,6 +2,7 @@
 //!
 //! `tests/run` builds the binaries that these tests start.
 
+mod durability;
 mod handlers;
 mod harness;
 mod limits;

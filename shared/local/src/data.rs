@@ -9,12 +9,12 @@ use std::{
 };
 
 use shortlist_service::{
-    Store,
-    ports::{PortError, RecordKey, SystemClock},
+    Outlets, Store,
+    ports::{PortError, RecordKey, SystemClock, Task},
 };
 use tokio::sync::mpsc::UnboundedReceiver;
 
-use crate::{Database, DropFolder, Folder};
+use crate::{Database, DropFolder, Folder, lanes::Lanes};
 
 /// Enough for a pool at the limit. Only what is in use is held.
 const CACHE_BYTES: u64 = 3 << 30;
@@ -45,7 +45,9 @@ pub struct Data {
     pub store: Store,
     /// `uploads/`.
     pub drops: Arc<DropFolder>,
-    pub(crate) results: Arc<Folder>,
+    results: Arc<Folder>,
+    queue: Arc<Lanes>,
+    pub(crate) queued: [UnboundedReceiver<Task>; 2],
     pub(crate) changes: UnboundedReceiver<RecordKey>,
     /// The system lets go of it when the process ends, however it ends.
     pub(crate) lock: File,
@@ -67,12 +69,20 @@ impl Data {
 
         let (database, changes) = Database::open(&root.join("store/records.sqlite"))?;
         let objects = Folder::open(root.join("store/objects")).map_err(unusable)?;
+        let (queue, queued) = Lanes::open();
         Ok(Self {
             store: Store::new(Arc::new(database), Arc::new(objects), Arc::new(SystemClock), CACHE_BYTES),
             drops: Arc::new(DropFolder::open(root.join("uploads"), SETTLING).map_err(unusable)?),
             results: Arc::new(Folder::open(root.join("results")).map_err(unusable)?),
+            queue: Arc::new(queue),
+            queued,
             changes,
             lock,
         })
+    }
+
+    /// What the work in the background needs. Tasks wait until [`crate::Events`] are started.
+    pub fn outlets(&self) -> Outlets {
+        Outlets { drops: self.drops.clone(), results: self.results.clone(), queue: self.queue.clone() }
     }
 }

@@ -9,15 +9,14 @@ use std::{
     time::{Duration, Instant},
 };
 
-use async_trait::async_trait;
 use shortlist_service::{
     Outlets, Store, embed, ingest,
-    ports::{Drops, Encoder, PortResult, Queue, RecordKey, Task},
+    ports::{Drops, Encoder, RecordKey, Task},
     react,
     schedule::{self, Patience},
 };
 use tokio::{
-    sync::mpsc::{self, UnboundedReceiver, UnboundedSender},
+    sync::mpsc::UnboundedReceiver,
     task::JoinSet,
     time::{sleep, timeout},
 };
@@ -35,31 +34,12 @@ pub struct Events {
     _lock: File,
 }
 
-/// Keywords have their own lane, so that a new role does not wait behind a large file.
-struct Lanes {
-    keywords: UnboundedSender<Task>,
-    chunks: UnboundedSender<Task>,
-}
-
-#[async_trait]
-impl Queue for Lanes {
-    async fn send(&self, tasks: Vec<Task>) -> PortResult<()> {
-        for task in tasks {
-            let lane = if matches!(task, Task::Keywords { .. }) { &self.keywords } else { &self.chunks };
-            _ = lane.send(task);
-        }
-        Ok(())
-    }
-}
-
 impl Events {
     /// Starts it.
     pub async fn start(data: Data, encoder: Arc<dyn Encoder>) -> Result<Self, shortlist_service::Error> {
-        let Data { store, drops, results, changes, lock } = data;
+        let outlets = data.outlets();
+        let Data { store, drops, changes, queued: [queued_keywords, queued_chunks], lock, .. } = data;
         embed::adopt(&store, encoder.id()).await?;
-        let ((keywords, queued_keywords), (chunks, queued_chunks)) =
-            (mpsc::unbounded_channel(), mpsc::unbounded_channel());
-        let outlets = Outlets { drops: drops.clone(), results, queue: Arc::new(Lanes { keywords, chunks }) };
         let mut loops = JoinSet::new();
         loops.spawn(embed_each(store.clone(), encoder.clone(), queued_keywords));
         loops.spawn(embed_each(store.clone(), encoder, queued_chunks));

@@ -9,6 +9,7 @@ mod database;
 mod drop_folder;
 mod events;
 mod folder;
+mod lanes;
 
 pub use data::{Data, OpenError};
 pub use database::Database;

@@ -25,6 +25,7 @@ pub use name::Name;
 pub use reads::{export, history, page, report, select::Narrowing, shown::Shown};
 pub use store::{Outlets, Store};
 pub use stored::{
+    FORMAT,
     heads::{Role, Settings},
     journal::{Difference, Gain, Occurrence},
     log::{Act, Said, Standing},

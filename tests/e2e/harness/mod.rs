@@ -1,6 +1,7 @@
 //! What a scenario can do to a running Shortlist, whether that is `shortlist serve` or the emulated stack.
 
 mod client;
+pub mod disk;
 mod emulator;
 mod serve;
 mod stack;

@@ -11,7 +11,7 @@ use reqwest::blocking::RequestBuilder;
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use super::{Deployment, User, first_line, shortlist};
+use super::{Deployment, User, disk, first_line, shortlist};
 
 /// A server that ends when this is dropped.
 pub struct Serve {
@@ -38,9 +38,14 @@ impl Serve {
         serve
     }
 
+    /// Kills the server.
+    pub fn kill(&self) {
+        self.running.take();
+    }
+
     /// Kills the server, and starts another on its folder.
     pub fn restart(&self) {
-        self.running.take();
+        self.kill();
         let log = File::options().create(true).append(true).open(self.path("log")).unwrap();
         let mut command = shortlist();
         command.args(["serve", "--port", "0", "--data"]).arg(self.path("data"));
@@ -51,7 +56,8 @@ impl Serve {
         self.running.replace(Some(process));
     }
 
-    fn path(&self, path: impl AsRef<Path>) -> PathBuf {
+    /// A path in its folder, whose `data` is the server's.
+    pub fn path(&self, path: impl AsRef<Path>) -> PathBuf {
         self.folder.path().join(path)
     }
 }
@@ -70,12 +76,11 @@ impl Deployment for Serve {
     }
 
     fn drop_file(&self, path: &str, bytes: &[u8]) {
-        let path = self.path("data/uploads").join(path);
-        fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, bytes)).unwrap();
+        disk::write(&self.path("data/uploads").join(path), bytes);
     }
 
     fn drop_unnoticed(&self, path: &str, bytes: &[u8]) {
-        self.running.take();
+        self.kill();
         self.drop_file(path, bytes);
     }
 
