@@ -11,6 +11,7 @@ on_both! {
     names_may_hold_spaces_accents_and_signs,
     a_refused_file_gets_a_receipt_and_can_be_read_with_other_columns,
     pages_stay_in_the_revision_of_the_first,
+    the_report_opens_in_a_sandbox,
     the_schedule_takes_in_a_missed_file_and_repairs_the_results,
 }
 
@@ -92,6 +93,22 @@ fn pages_stay_in_the_revision_of_the_first(shortlist: &dyn Deployment) {
     let rest = ana.get(&format!("/roles/paging/candidates?cursor={}", text(&first["next"]))).json();
     assert_eq!(rest["revision"], first["revision"]);
     assert_eq!(order(list(&rest["candidates"])), order(&before[8..]));
+}
+
+fn the_report_opens_in_a_sandbox(shortlist: &dyn Deployment) {
+    let ana = shortlist.user("ana");
+    ana.make_role("charted", "recruiter");
+    ana.upload("charted", "all.csv", CANDIDATES);
+    let revision = ana.star("charted", &ana.ranking("charted", "")[9]);
+    let report = ana.get(&format!("/roles/charted/report?impact=location&after={revision}"));
+    let header = |name| report.headers[name].to_str().unwrap();
+    assert_eq!(header("content-type"), "text/html; charset=utf-8");
+    assert!(header("content-security-policy").starts_with("sandbox; default-src 'none'"));
+    let page = String::from_utf8(report.bytes()).unwrap();
+    for words in ["<dt>Candidates</dt><dd>20</dd>", "The mean place is 10, against 10", "<h3>Impact by "] {
+        assert!(page.contains(words), "{words}");
+    }
+    ana.get("/roles/charted/report?impact=age").problem(400);
 }
 
 fn the_schedule_takes_in_a_missed_file_and_repairs_the_results(shortlist: &dyn Deployment) {

@@ -94,9 +94,9 @@ impl Report<'_> {
         page.into_string()
     }
 
-    /// The headlines of how many candidates the last section lists.
+    /// How many candidates the last section lists.
     pub fn listed(&self) -> usize {
-        self.entries.len().min(fits::LISTED)
+        fits::top_lines(self).map(<[Entry]>::len).sum()
     }
 
     fn totals(&self) -> Markup {

@@ -57,7 +57,7 @@ pub fn bars(width: f64, description: &str, bars: &[Bar]) -> Markup {
 
 /// Upright bars of candidates, each under its count. On `across`, the first runs from 0 to 1.
 pub fn histogram(width: f64, description: &str, across: Axis, bins: &[Bar]) -> Markup {
-    let tallest = bins.iter().map(|bin| bin.value).fold(0.0, f64::max);
+    let tallest = bins.iter().map(|bin| bin.value).fold(3.0, f64::max);
     let frame = Frame::new(width, 250.0, across, Axis::counting("Candidates", tallest));
     let marks = html! {
         @for (bin, at) in bins.iter().zip(0..).filter(|(bin, _)| bin.value > 0.0) {

@@ -8,6 +8,7 @@ use crate::text::count;
 
 /// The narrowest bar. Where ranks are closer, one bar stands for several, at the fit of the first.
 const NARROWEST: f64 = 2.0;
+const WIDEST: f64 = 64.0;
 
 /// A bar for each of `entries`, who are the top of a ranking, and a line after the last on the shortlist.
 pub fn fits(entries: &[Entry], cutoff: &str) -> Markup {
@@ -24,11 +25,14 @@ pub fn fits(entries: &[Entry], cutoff: &str) -> Markup {
     let ends = starts.iter().copied().skip(1).chain([entries.len()]);
     let shortlisted = entries.partition_point(|entry| entry.status.on_shortlist());
     let (cut, top, floor) = (edge(shortlisted), frame.y(1.0), frame.y(0.0));
+    let gap = match (edge(entries.len()) - edge(0)) / entries.len() as f64 {
+        // Narrow bars overlap, or the seams between them would show as stripes.
+        ..5.0 => -0.6,
+        pitch => (pitch * 0.08).max((pitch - WIDEST) / 2.0),
+    };
     let marks = html! {
         @for (&start, end) in starts.iter().zip(ends) {
             @let Entry { fit, status, .. } = entries[start];
-            // Narrow bars overlap, or the seams between them would show as stripes.
-            @let gap = if edge(1) - edge(0) > 5.0 && entries.len() <= 160 { 0.6 } else { -0.6 };
             @let height = frame.y(fit.get().into()).min(floor - 1.5);
             @let tip = format!("Rank {}: {:.2}", count(start + 1), fit.get());
             (rect(colour(status), (edge(start) + gap, floor), (edge(end) - gap, height), &tip))
@@ -71,7 +75,7 @@ pub fn standing(status: Status) -> &'static str {
 
 /// For each star, a line from its place by the keywords alone to the place that it had. `skipped` stars came before.
 pub fn gains(gains: &[Gain], skipped: usize) -> Markup {
-    let last = gains.iter().map(|gain| gain.place.max(gain.place_untaught)).max().unwrap_or(1);
+    let last = gains.iter().map(|gain| gain.place.max(gain.place_untaught)).fold(5, usize::max);
     let ticks = (1..=gains.len()).map(|star| (star as f64, count(skipped + star)));
     let across = Axis::marked("Star, in the order given", 0.5, gains.len() as f64 + 0.5, ticks);
     let up = Axis::places("Place among the undecided", last).lengthened();

@@ -1,11 +1,11 @@
 //! The fits: the cut-off, the top of the ranking, the gain from stars, and impact.
 
 use maud::{Markup, html};
-use shortlist_domain::{Cutoff, Gain, Status};
+use shortlist_domain::{Cutoff, Entry, Gain, Status};
 
 use super::{
     Report,
-    parts::{absent, figure, pair, wide},
+    parts::{Alike, absent, figure, pair, wide},
 };
 use crate::{
     Impact,
@@ -13,8 +13,7 @@ use crate::{
     text::{clipped, count, counted, number},
 };
 
-/// How many of the ranking are listed.
-pub(super) const LISTED: usize = 20;
+const TOP_LINES: usize = 20;
 /// The gain is drawn for this many of the latest stars.
 pub const MOST_GAINS: usize = 20;
 /// A column with more values than this does not name groups.
@@ -123,27 +122,32 @@ fn gains(report: &Report) -> Markup {
     figure(TITLE, &note, wide(chart::gains(shown, skipped)))
 }
 
+/// The first lines of the ranking. Neighbours with one headline and status share a line.
+pub(super) fn top_lines<'a>(report: &'a Report) -> impl Iterator<Item = &'a [Entry]> {
+    let line = |entry: &Entry| (entry.status, &report.row(entry.candidate).headline);
+    report.entries.chunk_by(move |one, next| line(one) == line(next)).take(TOP_LINES)
+}
+
 fn top(report: &Report) -> Markup {
+    let mut ranked = 0;
+    let lines = top_lines(report).map(|entries| {
+        let (first, Entry { fit, status, .. }) = (ranked + 1, entries[0]);
+        ranked += entries.len();
+        html! { tr {
+            td.n { (count(first)) @if ranked > first { "–" (count(ranked)) } }
+            td.n { (format!("{:.2}", fit.get())) }
+            td.fill { @for alike in Alike::group(report, entries.iter().map(|it| it.candidate)) { (alike.cell()) } }
+            td { i class=(chart::colour(status)) {} (chart::standing(status)) }
+        } }
+    });
     let table = html! {
         table {
-            thead { tr { th.n { "Rank" } th.n { "Fit" } th.n { "Id" } th.fill { "Headline" } th { "Status" } } }
-            @for (entry, rank) in report.entries[..report.listed()].iter().zip(1..) {
-                @let row = report.row(entry.candidate);
-                tr {
-                    td.n { (rank) }
-                    td.n { (format!("{:.2}", entry.fit.get())) }
-                    td.n { (clipped(&row.id, 8.0)) }
-                    td.fill { (clipped(&row.headline, 80.0)) }
-                    td { i class=(chart::colour(entry.status)) {} (chart::standing(entry.status)) }
-                }
-            }
+            thead { tr { th.n { "Rank" } th.n { "Fit" } th.fill { "Headline, and the ids that have it" } th { "Status" } } }
+            @for line in lines { (line) }
         }
     };
-    let note = format!(
-        "The first {} of {}. An export holds everyone.",
-        report.listed(),
-        count(report.entries.len())
-    );
+    let note =
+        format!("The first {} of {}. An export holds everyone.", count(ranked), count(report.entries.len()));
     figure("Top of the ranking", &note, wide(table))
 }
 

@@ -44,7 +44,7 @@ pub struct Epoch {
 pub struct Trial {
     /// The learner's name.
     pub learner: String,
-    /// The true relevance of each headline, and the learner's score.
+    /// The true relevance of each headline, and the learner's score from 0 to 1.
     pub points: Vec<(f64, f64)>,
     /// Of the learner's order.
     pub quality: Quality,
@@ -68,23 +68,34 @@ pub(super) fn section(report: &Report, learners: &Learners) -> Markup {
     html! {
         p.lead { (learners.lesson) }
         (pair(
-            by_epoch("Loss", "RankNet’s mean loss on pairs. Lower is better.", epochs, |epoch| epoch.loss),
-            by_epoch("Accuracy", "The share of pairs that it puts in the right order.", epochs, |epoch| epoch.accuracy),
+            by_epoch("Loss", "RankNet’s mean loss on pairs. Lower is better.", epochs, &[0.0, 0.1], |epoch| epoch.loss),
+            by_epoch("Accuracy", "The share of pairs in the right order.", epochs, &[0.5, 1.0], |epoch| epoch.accuracy),
         ))
         (wins(learners, &headlines))
         div.pair { @for each in &learners.trials { (trial(each)) } }
         @if learners.trials.is_empty() {
-            (figure("Predicted against true relevance", "", absent("Too few headlines are labelled to keep some back for a test.")))
+            @let why = "Too few headlines are labelled to keep some back for a test.";
+            (figure("Predicted against true relevance", "", absent(why)))
         }
         (pair(importance(&learners.importances), agreement(learners, &headlines)))
     }
 }
 
-fn by_epoch(name: &str, note: &str, epochs: &[Epoch], of: fn(&Epoch) -> (f64, Option<f64>)) -> Markup {
+/// The chart takes in `marks`, whatever the figures are.
+fn by_epoch(
+    name: &str,
+    note: &str,
+    epochs: &[Epoch],
+    marks: &[f64],
+    of: fn(&Epoch) -> (f64, Option<f64>),
+) -> Markup {
     let numbered = || (1..).map(f64::from).zip(epochs.iter().map(of));
     let training: Vec<_> = numbered().map(|(epoch, (value, _))| (epoch, value)).collect();
     let validation: Vec<_> = numbered().filter_map(|(epoch, (_, value))| Some((epoch, value?))).collect();
-    let up = Axis::covering(name, training.iter().chain(&validation).map(|&(_, value)| value));
+    let up = Axis::covering(
+        name,
+        training.iter().chain(&validation).map(|(_, value)| value).chain(marks).copied(),
+    );
     let title = format!("{name} by epoch");
     let series = [("Training", training), ("Validation", validation)];
     figure(&title, note, chart::lines(HALF, &title, Axis::ordinal("Epoch", epochs.len()), up, &series))
@@ -103,7 +114,7 @@ fn wins(learners: &Learners, headlines: &[Alike]) -> Markup {
 
 fn trial(Trial { learner, points, quality, random }: &Trial) -> Markup {
     let across = Axis::covering("True relevance", points.iter().map(|point| point.0));
-    let up = Axis::covering("Predicted score", points.iter().map(|point| point.1));
+    let up = Axis::covering("Predicted score", points.iter().map(|point| point.1).chain([0.0, 1.0]));
     let title = format!("{learner}: predicted against true relevance");
     let body = html! {
         (chart::scatter(&title, across, up, points, None))

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     chart::{self, Axis, Bar, WIDE},
-    text::{clipped, count, counted},
+    text::{count, counted},
 };
 
 const BEST: usize = 10;
@@ -94,17 +94,17 @@ fn table(methods: &Methods, headlines: &[Alike]) -> Markup {
         table {
             thead { tr {
                 th.fill { "Headline, and the ids that have it" }
-                @for method in &methods.ran { th.n { (method.name) } }
+                @for method in &methods.ran { th.n colspan="2" { (method.name) } }
                 th.n { "golf" }
             } }
             @for alike in shown {
                 tr {
-                    td.fill { (clipped(alike.headline, 60.0)) " " small { (alike.ids()) } }
+                    td.fill { (alike.cell()) }
                     @for MethodScores { scores, places, .. } in &methods.ran {
                         @let place = places[alike.place];
-                        td.n.first[place == 1].near[(2..=3).contains(&place)].placed[(4..=10).contains(&place)] {
-                            (format!("{:.3}", scores[alike.place])) " " small.place { "#" (count(place as usize)) }
-                        }
+                        @let shade = match place { 1 => "first", 2..=3 => "near", 4..=10 => "placed", _ => "" };
+                        td.n.score.(shade) { (format!("{:.3}", scores[alike.place])) }
+                        td.n.place.(shade) { "#" (count(place as usize)) }
                     }
                     td.n { b { (format!("{:.2}", methods.golf[alike.place])) } }
                 }

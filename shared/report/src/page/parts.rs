@@ -53,10 +53,15 @@ impl<'a> Alike<'a> {
         groups
     }
 
-    /// Their ids, or the first few.
-    pub fn ids(&self) -> String {
+    /// For a table: their headline, and their ids or the first few.
+    pub fn cell(&self) -> Markup {
         let named: Vec<_> = self.ids.iter().take(NAMED).map(|id| clipped(id, 8.0)).collect();
-        let more = (self.ids.len() > NAMED).then(|| format!(" and {} more", count(self.ids.len() - NAMED)));
-        named.join(", ") + &more.unwrap_or_default()
+        html! {
+            span { (clipped(self.headline, 70.0)) } " "
+            small {
+                (named.join(", "))
+                @if self.ids.len() > NAMED { " and " (count(self.ids.len() - NAMED)) " more" }
+            }
+        }
     }
 }

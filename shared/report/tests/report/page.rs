@@ -127,7 +127,8 @@ fn the_fits_are_drawn_with_the_cut_off_the_gains_and_the_impact() {
     assert_eq!(tips(&page, "Spread of fits"), tenths);
     says(&page, "Gain after each star", "The mean place is 3.5, against 22.5 by the keywords alone");
     says(&page, "Impact by Team", "Blue 4 0 (0%) 0.00 0 (0%) 0.00 shortlist under four fifths");
-    says(&page, "Top of the ranking", "2 0.50 2 HR Generalist Shortlisted");
+    says(&page, "Top of the ranking", "2 0.50 HR Generalist 2 Shortlisted");
+    says(&page, "Top of the ranking", "4–5 0.25 Pilot 4, 5 Below the cut-off 6 0.17 Chef");
     assert!(!page.contains("The methods"));
 }
 
