@@ -8,7 +8,7 @@ use crate::terminal::counted;
 
 /// `missing` names the methods whose word vectors are not at hand.
 pub(super) fn of(study: Study, missing: &[&str]) -> Comparison {
-    let lesson = format!("{} Both were given {}.", study.source, counted(study.taught, "labelled headline"));
+    let lesson = format!("{} Both trained on {}.", study.source, counted(study.taught, "labelled headline"));
     let learners = match (study.ranknet, study.lambdamart) {
         (Ok(ranknet), Ok(lambdamart)) => Ok(learners(lesson, ranknet, lambdamart)),
         (Err(why), _) | (_, Err(why)) => Err(format!("The learners were not trained: {why}.")),

@@ -64,6 +64,12 @@ impl Axis {
         Self { to, ..self }
     }
 
+    /// The same, with room for a dot at each end.
+    pub fn padded(self) -> Self {
+        let room = (self.to - self.from) * 0.04;
+        Self { from: self.from - room, to: self.to + room, ..self }
+    }
+
     /// The same, running the other way.
     pub fn reversed(self) -> Self {
         Self { from: self.to, to: self.from, ..self }

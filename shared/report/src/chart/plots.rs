@@ -8,6 +8,8 @@ use super::{Axis, HALF, Point, dot, frame::Frame, legend, line};
 
 /// Points nearer than this are one dot, which bounds a plot's size.
 const CELL: f64 = 5.0;
+/// More points than this would hide each other.
+const CROWD: usize = 1_000;
 
 fn is_finite((x, y): &Point) -> bool {
     x.is_finite() && y.is_finite()
@@ -47,18 +49,21 @@ pub fn scatter(
 ) -> Markup {
     let frame = Frame::new(HALF, 290.0, across, up);
     let mut cells: BTreeMap<(i32, i32), (Point, f64)> = BTreeMap::new();
-    let side = if points.len() > 1000 { CELL * 1.6 } else { CELL };
+    let is_crowd = points.len() > CROWD;
+    let side = if is_crowd { CELL * 2.0 } else { CELL };
     for (x, y) in points.iter().copied().filter(is_finite).map(|point| frame.at(point)) {
         let (sum, number) = cells.entry(((x / side) as i32, (y / side) as i32)).or_default();
         (*sum, *number) = ((sum.0 + x, sum.1 + y), *number + 1.0);
     }
     let most = cells.values().map(|&(_, number)| number).fold(4.0, f64::max);
-    let least = if points.len() > 1000 { 1.5 } else { 3.5 };
+    // In a crowd, a dot's area follows its count, so that the plot reads as a density.
+    let radius = |number: f64| match is_crowd {
+        true => (7.0 * (number / most).sqrt()).max(0.8),
+        false => 3.5 + 3.5 * ((number - 1.0) / most).sqrt(),
+    };
     let marks = html! {
+        @for &((x, y), number) in cells.values() { (dot("main faint", (x / number, y / number), radius(number))) }
         @if let Some(ends) = ends { (line("guide", ends.map(|end| frame.at((end, end))))) }
-        @for &((x, y), number) in cells.values() {
-            (dot("main faint", (x / number, y / number), least + 3.5 * ((number - 1.0) / most).sqrt()))
-        }
     };
     frame.draw(description, marks)
 }

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     chart::{self, Axis, Bar, HALF, WIDE},
-    text::{count, counted, number},
+    text::{counted, number},
 };
 
 const MOST_WINS: usize = 10;
@@ -113,7 +113,7 @@ fn wins(learners: &Learners, headlines: &[Alike]) -> Markup {
 }
 
 fn trial(Trial { learner, points, quality, random }: &Trial) -> Markup {
-    let across = Axis::covering("True relevance", points.iter().map(|point| point.0));
+    let across = Axis::covering("True relevance", points.iter().map(|point| point.0)).padded();
     let up = Axis::covering("Predicted score", points.iter().map(|point| point.1).chain([0.0, 1.0]));
     let title = format!("{learner}: predicted against true relevance");
     let body = html! {
@@ -134,7 +134,13 @@ fn importance(importances: &[(String, f64)]) -> Markup {
         return figure(TITLE, "", absent("LambdaMART’s trees found nothing to split on."));
     }
     used.sort_by(|one, other| other.1.total_cmp(&one.1));
-    let bar = |name: &str, share: f64| Bar::new(name, share, number(share * 100.0, 1) + "%");
+    let bar = |name: &str, share: f64| {
+        Bar::new(
+            name,
+            share,
+            if share < 0.0005 { "under 0.1%".into() } else { number(share * 100.0, 1) + "%" },
+        )
+    };
     let (named, rest) =
         used.split_at(if used.len() > MOST_FEATURES { MOST_FEATURES - 1 } else { used.len() });
     let mut bars: Vec<Bar> = named.iter().map(|(name, share)| bar(name, *share)).collect();
@@ -151,6 +157,18 @@ fn agreement(learners: &Learners, headlines: &[Alike]) -> Markup {
     let points: Vec<(f64, f64)> = places.map(|[ranknet, trees]| (ranknet.into(), trees.into())).collect();
     let last = headlines.len();
     let (across, up) = (Axis::ordinal("Rank by RankNet", last), Axis::ordinal("Rank by LambdaMART", last));
-    let note = format!("Of {} headlines; a larger dot is several. On the line, they agree.", count(last));
+    let how_far =
+        correlation(&points).map_or(String::new(), |it| format!(", correlating at {}", number(it, 2)));
+    let note = format!("{}{how_far}. A larger dot is several.", counted(last, "headline"));
     figure(TITLE, &note, chart::scatter(TITLE, across, up, &points, Some([1.0, last as f64])))
+}
+
+/// Pearson's, where both sides vary.
+fn correlation(points: &[(f64, f64)]) -> Option<f64> {
+    let mean = |of: &dyn Fn(f64, f64) -> f64| {
+        points.iter().map(|&(x, y)| of(x, y)).sum::<f64>() / points.len() as f64
+    };
+    let (mean_x, mean_y) = (mean(&|x, _| x), mean(&|_, y| y));
+    let variances = mean(&|x, _| (x - mean_x).powi(2)) * mean(&|_, y| (y - mean_y).powi(2));
+    (variances > 0.0).then(|| mean(&|x, y| (x - mean_x) * (y - mean_y)) / variances.sqrt())
 }

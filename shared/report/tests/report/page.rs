@@ -142,6 +142,8 @@ fn methods_and_learners_show_each_headline_once() {
     says(&page, "tfidf: predicted against true relevance", "NDCG@5 0.88 (random order 0.40) MRR 1.00");
     assert_eq!(tips(&page, "Feature importance"), ["tfidf: 75%", "length: 25%"]);
     assert_eq!(figure(&page, "RankNet’s ranks against LambdaMART’s").matches("<circle").count(), 5);
+    // RankNet has 1, 2, 3, 4, 6 where LambdaMART has 6, 5, 4, 3, 1.
+    says(&page, "RankNet’s ranks against LambdaMART’s", "5 headlines, correlating at −1.");
     assert!(!figure(&page, "Loss by epoch").contains("Validation") && !page.contains("NaN"));
 }
 
