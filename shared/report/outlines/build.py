@@ -84,9 +84,7 @@ def write(name: str, areas: dict[str, list[Ring]], capitals: dict[str, Point]) -
 def world(package: str) -> None:
     areas: dict[str, list[Ring]] = defaultdict(list)
     for shape, rings in shapes(package, "countries-110m.json", "countries", lambda arc: thin(arc, 0.2)):
-        code = (
-            UNCODED.get(shape["properties"]["name"]) or pycountry.countries.get(numeric=shape["id"]).alpha_2
-        )
+        code = UNCODED.get(shape["properties"]["name"]) or pycountry.countries.lookup(shape["id"]).alpha_2
         if code == "AQ" or not rings:
             continue
         if code in ("RU", "FJ"):
