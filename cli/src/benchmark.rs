@@ -13,6 +13,7 @@ use crate::{input, output, progress, terminal::counted};
 pub struct Benchmark {
     /// The roles that have a good candidate.
     roles: Vec<Role>,
+    ids: Vec<String>,
     headlines: Vec<String>,
 }
 
@@ -56,7 +57,13 @@ impl Benchmark {
         if empty > 0 {
             output::tell(&format!("Left out, with no good candidate: {}.", counted(empty, "role")));
         }
-        Ok(Self { roles, headlines: rows.into_iter().map(|row| row.headline).collect() })
+        let (ids, headlines) = rows.into_iter().map(|row| (row.id, row.headline)).unzip();
+        Ok(Self { roles, ids, headlines })
+    }
+
+    /// Each candidate's id.
+    pub fn ids(&self) -> Vec<&str> {
+        self.ids.iter().map(String::as_str).collect()
     }
 
     /// Each candidate's headline.

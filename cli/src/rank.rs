@@ -1,10 +1,12 @@
 //! `shortlist rank`: files and a role to a ranking.
 
 mod decisions;
+mod files;
 mod gains;
 mod impact;
 mod json;
 mod options;
+mod readings;
 mod rival;
 mod search;
 mod table;
@@ -18,7 +20,12 @@ use anyhow::{Context, ensure};
 use clap::ValueEnum;
 
 pub use self::{
+    decisions::{DecisionOptions, Decisions},
+    files::read_files,
+    options::phrase,
     options::{Options, share},
+    readings::Readings,
+    rival::importance,
     search::Search,
 };
 use crate::{Global, input, output, terminal};

@@ -1,4 +1,7 @@
-//! `shortlist train`: the weights that all roles share.
+//! `shortlist train`: the weights that all roles share, or a learner to compare with.
+
+mod outcome;
+mod tune;
 
 use std::path::PathBuf;
 
@@ -9,20 +12,25 @@ use crate::{Global, benchmark::Benchmark, input, model, output, terminal::counte
 /// The options of `shortlist train`.
 #[derive(clap::Args)]
 pub struct Args {
-    /// Folders of labelled roles, as `shortlist evaluate` reads them
+    /// Folders of labelled roles, as `shortlist evaluate` reads them; for a learner, one such folder or files of candidates
     #[arg(value_name = "BENCHMARK_FOLDER", required = true)]
     benchmarks: Vec<PathBuf>,
-    /// Write the weights to this file, not to standard output
+    /// Write the result to this file, not to standard output
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    learner: tune::Options,
 }
 
-/// Trains the shared weights from nothing, and writes them as JSON.
-pub fn run(global: &Global, Args { benchmarks, out }: Args) -> anyhow::Result<()> {
+/// Trains the shared weights from nothing, and writes them as JSON; or trains and tests a learner.
+pub fn run(global: &Global, Args { benchmarks, out, learner: options }: Args) -> anyhow::Result<()> {
     if let Some(out) = &out {
         let inputs: Vec<_> =
             benchmarks.iter().flat_map(|folder| Benchmark::FILES.map(|file| folder.join(file))).collect();
-        output::check(out, inputs.iter().map(PathBuf::as_path))?;
+        output::check(out, inputs.iter().chain(&benchmarks).map(PathBuf::as_path).chain(options.inputs()))?;
+    }
+    if let Some(learner) = options.learner()? {
+        return options.run(global, learner, &benchmarks, out.as_deref());
     }
     let benchmarks =
         benchmarks.iter().map(|folder| Benchmark::open(folder)).collect::<Result<Vec<_>, _>>()?;

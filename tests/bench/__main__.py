@@ -11,6 +11,9 @@ from bench.setting import Setting, cpu_name
 # Each is a module of this package, with a function `run(setting: Setting) -> None`.
 BENCHMARKS = [
     "embedding",
+    "similarity",
+    "lambdamart",
+    "methods",
     "file_to_ranking",
     "reviewing",
     "waits",

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use shortlist_rank::{evaluation::Shortlists, review::Feedback};
 
-use super::Report;
+use super::{Order, Report};
 use crate::terminal::{counted, table};
 
 pub(super) fn write(to: &mut dyn Write, report: &Report) -> io::Result<()> {
@@ -20,11 +20,9 @@ pub(super) fn write(to: &mut dyn Write, report: &Report) -> io::Result<()> {
     let mut section =
         |names: &[&str], rows: &[Vec<String>]| writeln!(to, "\n{}", table(names, rows, None).join("\n"));
 
-    let shares = [found.map, found.ndcg_at_5, found.ndcg_at_10, found.mrr].map(|share| format!("{share:.3}"));
-    let reads = [found.reads_to_80, found.reads_to_95].map(|reads| format!("{reads:.0}"));
     section(
-        &[">MAP", ">NDCG@5", ">NDCG@10", ">MRR", ">Reads to 80%", ">Reads to 95%"],
-        &[[&shares[..], &reads].concat()],
+        &["Order", ">MAP", ">NDCG@5", ">NDCG@10", ">MRR", ">Reads to 80%", ">Reads to 95%"],
+        &[order(&report.method, &found.into()), order("random", &report.random)],
     )?;
 
     let mut pools = vec![pool("As given".into(), &found.first)];
@@ -50,6 +48,12 @@ pub(super) fn write(to: &mut dyn Write, report: &Report) -> io::Result<()> {
         section(&[">Stars", ">MAP", ">Reads to 80%"], &rows)?;
     }
     Ok(())
+}
+
+fn order(name: &str, found: &Order) -> Vec<String> {
+    let shares = [found.map, found.ndcg_at_5, found.ndcg_at_10, found.mrr].map(|share| format!("{share:.3}"));
+    let reads = [found.reads_to_80, found.reads_to_95].map(|reads| format!("{reads:.0}"));
+    [&[name.to_owned()][..], &shares, &reads].concat()
 }
 
 fn pool(name: String, found: &Shortlists) -> Vec<String> {

@@ -2,14 +2,13 @@
 
 use std::{
     collections::{BTreeMap, HashMap},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use anyhow::{Context, bail, ensure};
 use shortlist_domain::{Decided, DecisionKind, Key, Pool, Verdict, limits};
 use shortlist_intake::{Mark, SheetDecision};
 
-use super::Options;
 use crate::{
     input, output,
     terminal::{clipped, count, counted},
@@ -18,9 +17,35 @@ use crate::{
 /// How many rows, or people, a message names.
 const NAMED: usize = 10;
 
+/// The options that give decisions.
+#[derive(clap::Args)]
+pub struct DecisionOptions {
+    /// Someone you want, by the file's id (the row's number where it has none) or by key
+    #[arg(long, value_name = "ID", help_heading = "Decisions")]
+    star: Vec<String>,
+    /// Someone you do not want
+    #[arg(long, value_name = "ID", help_heading = "Decisions")]
+    reject: Vec<String>,
+    /// An export with its decision column filled in: yes, no, x, unavailable
+    #[arg(long, value_name = "FILE", help_heading = "Decisions")]
+    decisions: Vec<PathBuf>,
+}
+
+impl DecisionOptions {
+    /// Whether none is given.
+    pub fn is_empty(&self) -> bool {
+        self.decisions.is_empty() && self.star.is_empty() && self.reject.is_empty()
+    }
+
+    /// The sheets that are read.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.decisions.iter().map(PathBuf::as_path)
+    }
+}
+
 /// Every decision, oldest first: the sheets', and then the command line's.
 #[derive(Default)]
-pub(super) struct Decisions {
+pub struct Decisions {
     log: Vec<(u32, DecisionKind)>,
     notes: HashMap<u32, String>,
 }
@@ -34,13 +59,13 @@ struct Names<'a> {
 
 impl Decisions {
     /// `other_ids` are those that people's rows had before they were merged.
-    pub(super) fn gather(
-        options: &Options,
+    pub fn gather(
+        options: &DecisionOptions,
         pool: &Pool,
         other_ids: &[(String, u32)],
     ) -> anyhow::Result<Self> {
         let mut decisions = Self::default();
-        if options.decisions.is_empty() && options.star.is_empty() && options.reject.is_empty() {
+        if options.is_empty() {
             return Ok(decisions);
         }
         let names = Names::of(pool, other_ids);
@@ -67,7 +92,7 @@ impl Decisions {
     }
 
     /// One for each decided candidate, in the order of their latest decisions.
-    pub(super) fn decided(&self) -> Vec<Decided> {
+    pub fn decided(&self) -> Vec<Decided> {
         self.decided_before(self.len())
     }
 

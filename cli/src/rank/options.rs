@@ -8,6 +8,7 @@ use shortlist_domain::{
     words::{fold, tidy},
 };
 
+use super::DecisionOptions;
 use crate::{input, method};
 
 /// The options that decide a ranking, whichever command shows it.
@@ -28,15 +29,8 @@ pub struct Options {
     #[arg(long, value_name = "COLUMN")]
     pub(super) impact: Vec<String>,
 
-    /// Someone you want, by the file's id (the row's number where it has none) or by key
-    #[arg(long, value_name = "ID", help_heading = "Decisions")]
-    pub(super) star: Vec<String>,
-    /// Someone you do not want
-    #[arg(long, value_name = "ID", help_heading = "Decisions")]
-    pub(super) reject: Vec<String>,
-    /// An export with its decision column filled in: yes, no, x, unavailable
-    #[arg(long, value_name = "FILE", help_heading = "Decisions")]
-    pub(super) decisions: Vec<PathBuf>,
+    #[command(flatten)]
+    pub(super) decisions: DecisionOptions,
 
     /// A word or phrase that the headline must hold; "a, b" takes either
     #[arg(long, value_name = "WORDS", help_heading = "Filter")]
@@ -63,7 +57,7 @@ pub struct Options {
 impl Options {
     /// Every file that is read.
     pub fn inputs(&self) -> impl Iterator<Item = &Path> {
-        self.files.iter().chain(&self.decisions).map(PathBuf::as_path).chain(self.method.inputs())
+        self.files.iter().map(PathBuf::as_path).chain(self.decisions.files()).chain(self.method.inputs())
     }
 
     pub(super) fn filter(&self) -> Filter {
@@ -81,7 +75,8 @@ impl Options {
     }
 }
 
-fn phrase(text: &str) -> anyhow::Result<String> {
+/// Parses a `--role`.
+pub fn phrase(text: &str) -> anyhow::Result<String> {
     ensure!(fold(text) != " ", "a role needs at least one word");
     Ok(tidy(text))
 }

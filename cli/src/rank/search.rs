@@ -1,28 +1,21 @@
 //! From options to a ranked pool.
 
-use std::collections::HashMap;
-
 use anyhow::ensure;
 use rayon::prelude::*;
 use shortlist_compare::Study;
 use shortlist_domain::{
-    Column, Decided, DecisionKind, FilterError, Gain, Pool, PoolBuilder, Ranking, Reading, Removal, Screen,
-    Status, limits,
+    Column, Decided, DecisionKind, FilterError, Gain, Pool, Ranking, Removal, Screen, Status,
 };
-use shortlist_encoder::Reader;
 use shortlist_rank::{Inputs, Learner, Model, Query, Ranked, Texts};
 use shortlist_report::{Explanation, Impact, Listed};
 
-use super::{Options, decisions::Decisions, gains, rival::Rival};
+use super::{Options, Readings, decisions::Decisions, gains, read_files, rival::Rival};
 use crate::{
-    Global, input,
+    Global,
     method::{Methods, Name},
-    model, output, progress,
-    terminal::count,
+    model,
 };
 
-/// How many skipped rows a receipt names on the way to a ranking.
-const SKIPPED_SHOWN: usize = 10;
 /// How many candidates are offered for a second look.
 const SECOND_LOOK: usize = 3;
 /// How many lines are explained at once, on all cores, while a whole ranking is written.
@@ -57,12 +50,6 @@ pub struct Search {
     learner: Option<Learner>,
 }
 
-/// The reading of each candidate's headline. Equal headlines share one.
-struct Readings {
-    distinct: Vec<Reading>,
-    each: Vec<usize>,
-}
-
 impl Search {
     /// Reads, checks and ranks. Receipts go to standard error, and every refusal comes before the model is loaded.
     pub fn run(global: &Global, options: &Options) -> anyhow::Result<Self> {
@@ -81,12 +68,12 @@ impl Search {
     fn start(global: &Global, options: &Options, compare: bool) -> anyhow::Result<Self> {
         let filter = options.filter();
         filter.validate()?;
-        let (pool, other_ids) = read_files(options)?.finish_with_other_ids();
+        let (pool, other_ids) = read_files(&options.files, &options.columns)?.finish_with_other_ids();
         filter.check_columns(&pool.columns)?;
         if let Some(name) = options.impact.iter().find(|name| Column::find(name, &pool.columns).is_none()) {
             return Err(FilterError::no_column(name, &pool.columns).into());
         }
-        let decisions = Decisions::gather(options, &pool, &other_ids)?;
+        let decisions = Decisions::gather(&options.decisions, &pool, &other_ids)?;
         let screen = Screen::new(&filter, &pool.columns);
         let (passes, removals) = screen.apply(&pool);
         let grades = options.labels.read(&pool)?;
@@ -102,10 +89,7 @@ impl Search {
             pool.candidates.iter().map(|candidate| candidate.row.headline.as_str()).collect();
         let query = Query {
             keywords: Texts { texts: &phrases, readings: &keywords.iter().collect::<Vec<_>>() },
-            headlines: Texts {
-                texts: &headlines,
-                readings: &readings.each.iter().map(|&at| &readings.distinct[at]).collect::<Vec<_>>(),
-            },
+            headlines: Texts { texts: &headlines, readings: &readings.each() },
             decided: &decisions.decided(),
         };
         let classroom = (compare || Rival::needs_classroom(methods.name))
@@ -168,7 +152,7 @@ impl Search {
     pub fn listed(&self, position: usize) -> Listed<'_> {
         let entry = self.ranking.entries[position];
         let candidate = &self.pool.candidates[entry.candidate as usize];
-        let reading = &self.readings.distinct[self.readings.each[entry.candidate as usize]];
+        let reading = self.readings.get(entry.candidate as usize);
         let reasons = self.learner.as_ref().map(|learner| learner.explain(reading));
         let at = |place: u32| self.pool.candidates.get(place as usize);
         Listed {
@@ -206,45 +190,4 @@ impl Search {
     pub fn second_look(&self) -> Vec<usize> {
         self.ranking.second_look(SECOND_LOOK)
     }
-}
-
-impl Readings {
-    /// For a method that looks only at the text.
-    fn blank(pool: &Pool) -> Self {
-        Self { distinct: vec![Reading::default()], each: vec![0; pool.candidates.len()] }
-    }
-
-    fn of(pool: &Pool, reader: &Reader) -> anyhow::Result<Self> {
-        let (mut headlines, mut places) = (Vec::new(), HashMap::new());
-        let each = pool.candidates.iter().map(|candidate| {
-            *places.entry(candidate.row.headline.as_str()).or_insert_with_key(|headline| {
-                headlines.push(*headline);
-                headlines.len() - 1
-            })
-        });
-        let each = each.collect();
-        let bar = progress::bar("Reading headlines", headlines.len());
-        Ok(Self { distinct: reader.read_headlines(&headlines, &|finished| bar.inc(finished as u64))?, each })
-    }
-}
-
-fn read_files(options: &Options) -> anyhow::Result<PoolBuilder> {
-    let mut builder = PoolBuilder::default();
-    let mut each_alone = 0;
-    for path in &options.files {
-        let intake = options.columns.read(path)?;
-        output::tell(&input::describe(path, &intake.receipt, SKIPPED_SHOWN));
-        each_alone += intake.sheet.rows.len() - intake.receipt.merged;
-        builder.add(intake.sheet);
-        let most = limits::POOL_CANDIDATES;
-        ensure!(
-            builder.people() <= most,
-            "the files are over the limit of {} candidates in a pool",
-            count(most)
-        );
-    }
-    if each_alone > builder.people() {
-        output::tell(&format!("{} more merged across the files", count(each_alone - builder.people())));
-    }
-    Ok(builder)
 }

@@ -1,6 +1,7 @@
 //! The `shortlist` command, run as its users run it.
 
 mod inspect;
+mod methods;
 mod quality;
 mod rank;
 mod report;
@@ -33,7 +34,9 @@ impl Desk {
     /// The command with these arguments, which are parted by spaces; a `~` is a space within one.
     fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_shortlist"));
+        // Word vectors that were downloaded elsewhere would be at hand.
         command
+            .env("HF_HUB_CACHE", self.0.path().join("hub"))
             .current_dir(self.0.path())
             .args(arguments.split(' ').map(|argument| argument.replace('~', " ")));
         command

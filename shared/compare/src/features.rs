@@ -18,9 +18,9 @@ const TEMPERATURE: f32 = 0.1;
 const BLOCK: usize = 512;
 
 /// The features that need no label: one named column each, with a value for each candidate.
-pub(crate) struct Evidence(Vec<(&'static str, Vec<f32>)>);
+pub(crate) struct Opinions(Vec<(&'static str, Vec<f32>)>);
 
-impl Evidence {
+impl Opinions {
     /// The default ranker's log-odds before any decision come first, since the trees start from them.
     pub fn new(model: &Model, query: &Query, card: &Scorecard) -> Self {
         let log_odds = |fit: Fit| (fit.get().max(1e-12) / (1.0 - fit.get()).max(1e-7)).ln();

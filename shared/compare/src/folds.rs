@@ -1,24 +1,26 @@
 //! A benchmark's roles as folds, on which LambdaMART learns weights that all roles share.
 
 use ndarray::{Array2, Axis, concatenate};
-use shortlist_rank::Query;
+use shortlist_rank::review::Case;
 
-use crate::{Classroom, Example, Splits, Table, features::Evidence};
+use crate::{Classroom, Example, Splits, Table, features::Opinions};
 
 /// How many folds the roles are dealt into.
 pub const FOLDS: usize = 5;
 
 /// One set of splits for each fold, which is its test. The next fold is its validation, and the other three train.
 ///
-/// Each role comes with whether each candidate is good for it. A split holds whole roles, and no feature is made
+/// A split holds whole roles, and no feature is made
 /// from a label, so a test says how the trees do on a new role before its first star.
-pub fn folds(classroom: &Classroom, roles: &[(Query, &[bool])]) -> Vec<Splits> {
+pub fn folds(classroom: &Classroom, roles: &[Case]) -> Vec<Splits> {
     let firsts = &classroom.ensemble.headlines.firsts;
-    let table = |(role, (query, good)): (usize, &(Query, &[bool]))| {
-        let evidence = Evidence::new(&classroom.model, query, &classroom.ensemble.play(query));
-        let example = |&candidate: &usize| Example { role, candidate, relevance: good[candidate].into() };
-        let names = evidence.names().map(String::from).collect();
-        Table { names, examples: firsts.iter().map(example).collect(), features: evidence.rows(firsts) }
+    let table = |(role, case): (usize, &Case)| {
+        let query = &case.query(&[]);
+        let opinions = Opinions::new(&classroom.model, query, &classroom.ensemble.play(query));
+        let example =
+            |&candidate: &usize| Example { role, candidate, relevance: case.good[candidate].into() };
+        let names = opinions.names().map(String::from).collect();
+        Table { names, examples: firsts.iter().map(example).collect(), features: opinions.rows(firsts) }
     };
     let tables: Vec<Table> = roles.iter().enumerate().map(table).collect();
     let splits = |fold: usize| {

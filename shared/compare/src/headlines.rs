@@ -52,3 +52,10 @@ pub(crate) fn places(scores: &[f32]) -> Vec<u32> {
     }
     places
 }
+
+/// `scores`, moved and scaled so that the least is 0 and the greatest 1.
+pub(crate) fn stretched(scores: &[f32]) -> Vec<f32> {
+    let least = scores.iter().copied().fold(f32::INFINITY, f32::min);
+    let range = scores.iter().map(|score| score - least).fold(f32::MIN_POSITIVE, f32::max);
+    scores.iter().map(|score| (score - least) / range).collect()
+}

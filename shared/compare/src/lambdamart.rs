@@ -13,7 +13,8 @@ use serde::Serialize;
 use self::{bins::Bins, lambdas::Lambdas, tree::Tree};
 use crate::Table;
 
-/// Below this many rows, most features part the labels equally well, and each tree is shown only some.
+/// Below this many rows, most features part the labels equally well. Each tree is then shown only some, and the
+/// start counts in full.
 const FEW_ROWS: usize = 1000;
 
 /// How the trees are grown.
@@ -37,7 +38,7 @@ pub struct TreeSettings {
 }
 
 impl TreeSettings {
-    /// The defaults for so many rows. From a thousand on they are LightGBM's, whose 20 rows in a leaf would
+    /// The defaults for so many rows. From a thousand on the trees' are LightGBM's, whose 20 rows in a leaf would
     /// leave a few dozen labels with no split at all.
     pub fn for_rows(rows: usize) -> Self {
         Self {
@@ -47,7 +48,7 @@ impl TreeSettings {
             leaf_rows: (rows / 20).clamp(1, 20),
             feature_share: if rows < FEW_ROWS { 0.5 } else { 1.0 },
             penalty: 0.0,
-            start: 0.1,
+            start: if rows < FEW_ROWS { 1.0 } else { 0.1 },
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The two learners, behind one face.
 
-use std::num::NonZeroUsize;
+use std::{fmt, num::NonZeroUsize};
 
 use ndarray::ArrayView2;
 use serde::Serialize;
@@ -77,6 +77,22 @@ pub enum Settings {
     Network(NetworkSettings),
     /// LambdaMART's.
     Trees(TreeSettings),
+}
+
+impl fmt::Display for Settings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Network(NetworkSettings { rate, batch, epochs, .. }) => {
+                write!(f, "rate {rate:.4}, batch {batch}, epochs {epochs}")
+            }
+            Self::Trees(TreeSettings { trees, rate, leaves, leaf_rows, feature_share, penalty, start }) => {
+                write!(
+                    f,
+                    "trees {trees}, rate {rate:.3}, leaves {leaves}, rows in a leaf {leaf_rows}, share of features {feature_share:.2}, penalty {penalty:.3}, start {start:.2}"
+                )
+            }
+        }
+    }
 }
 
 impl Settings {

@@ -7,8 +7,8 @@ use shortlist_rank::{Method, Model, Query, deep::Epoch};
 use crate::{
     Ensemble, Example, Grades, LabelSource, Learner, Scorecard, Settings, Splits, Standings, Table, Trained,
     Unteachable,
-    features::{self, Evidence, Likeness},
-    headlines::{Headlines, places},
+    features::{self, Likeness, Opinions},
+    headlines::{Headlines, places, stretched},
     labels::{Labels, shuffled},
 };
 
@@ -30,7 +30,7 @@ impl Classroom {
     pub fn lesson<'a>(&'a self, query: &Query<'a>) -> Lesson<'a> {
         let (card, headlines) = (self.ensemble.play(query), &self.ensemble.headlines);
         let labels = Labels::new(self.grades.as_ref(), query.decided, &card, headlines);
-        Lesson { query: *query, headlines, evidence: Evidence::new(&self.model, query, &card), card, labels }
+        Lesson { query: *query, headlines, opinions: Opinions::new(&self.model, query, &card), card, labels }
     }
 }
 
@@ -62,7 +62,7 @@ pub struct Learned {
 pub struct Lesson<'a> {
     query: Query<'a>,
     headlines: &'a Headlines,
-    evidence: Evidence,
+    opinions: Opinions,
     pub(crate) card: Scorecard,
     pub(crate) labels: Labels,
 }
@@ -127,7 +127,7 @@ impl<'a> Lesson<'a> {
             Inputs::Vector => {
                 features::vectors(candidates.iter().map(|&at| self.query.headlines.readings[at]))
             }
-            Inputs::Evidence(likeness) => self.evidence.rows_with(likeness, candidates),
+            Inputs::Evidence(likeness) => self.opinions.rows_with(likeness, candidates),
         }
     }
 
@@ -136,15 +136,8 @@ impl<'a> Lesson<'a> {
             self.features(inputs, &examples.iter().map(|example| example.candidate).collect::<Vec<_>>());
         let names = match inputs {
             Inputs::Vector => (0..features.ncols()).map(|dimension| format!("vector {dimension}")).collect(),
-            Inputs::Evidence(_) => self.evidence.names().chain(Likeness::NAMES).map(String::from).collect(),
+            Inputs::Evidence(_) => self.opinions.names().chain(Likeness::NAMES).map(String::from).collect(),
         };
         Table { names, examples, features }
     }
-}
-
-/// `scores`, moved and scaled so that the least is 0 and the greatest 1.
-fn stretched(scores: &[f32]) -> Vec<f32> {
-    let least = scores.iter().copied().fold(f32::INFINITY, f32::min);
-    let range = scores.iter().map(|score| score - least).fold(f32::MIN_POSITIVE, f32::max);
-    scores.iter().map(|score| (score - least) / range).collect()
 }

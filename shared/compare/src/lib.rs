@@ -18,6 +18,8 @@ mod lambdamart;
 mod learner;
 mod lesson;
 mod quality;
+mod shared;
+mod shuffle;
 mod study;
 mod table;
 #[cfg(test)]
@@ -37,6 +39,8 @@ pub use lambdamart::{LambdaMart, TreeSettings};
 pub use learner::{Learner, NetworkSettings, Settings, Trained, Unteachable};
 pub use lesson::{Classroom, Learned, Lesson, Pupil};
 pub use quality::Quality;
+pub use shared::SharedTrees;
+pub use shuffle::Shuffle;
 pub use study::{Examined, HeldOut, Study};
 pub use table::{Example, Splits, Table};
 pub use tfidf::tfidf;

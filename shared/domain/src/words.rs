@@ -58,14 +58,15 @@ pub fn is_blank(text: &str) -> bool {
 }
 
 /// Whether a folded word only joins others: in English, or in the languages that headlines most often mix in.
+/// "It" and "die" are not among them, since IT managers and die makers are named by them.
 pub fn is_stop_word(word: &str) -> bool {
     const STOP_WORDS: &str = "a about above across after again all also am among an and any are as at be because been \
         before being between both but by can could did do does doing during each for from had has have having he her \
-        here him his how i if in into is it its just ll me more most my no nor not now of off on once only onto or \
+        here him his how i if in into is its just ll me more most my no nor not now of off on once only onto or \
         other our out over own per re she should since so some such than that the their them then there these they \
         this those through to too under until up upon us ve very via was we were what when where which while who whom \
         why will with within without would you your \
-        au aux bei bij chez con da de del della der des di die du el em en et fur het im la las le les los mit para por \
+        au aux bei bij chez con da de del della der des di du el em en et fur het im la las le les los mit para por \
         pour und van voor von";
     static SET: LazyLock<HashSet<&str>> = LazyLock::new(|| STOP_WORDS.split(' ').collect());
     SET.contains(word)
