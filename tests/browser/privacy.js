@@ -48,12 +48,12 @@ test("nothing personal reaches the browser until it is asked for", async () => {
     await rested(page);
     assert.doesNotMatch((await Promise.all(answers)).join().replace(/\d+\.\d+/g, ""), PERSONAL);
 
-    await page.getByLabel("Search the list").press("Enter");
+    await page.locator(".row .main", { hasText: "HR Officer" }).click();
     await page.keyboard.press("w");
     await sees(page, "Xan Wold");
     await sees(page, "Filtered out: not in Iceland");
     await audit(page, "who");
-    await page.keyboard.press("j");
+    await page.locator(".row .main", { hasText: "Chef" }).click();
     await isBlind();
 
     await page.getByRole("switch", { name: "Blind" }).click();

@@ -21,6 +21,7 @@ async function makeTheRole(page) {
   await page.getByLabel("Name").fill("HR/people");
   await page.getByLabel("Looking for").fill("human resources\nrecruiter");
   await page.getByText("Filters and cut-off").click();
+  await page.getByLabel("Good candidates to keep").fill("80");
   await click(page, "Make the role");
   await sees(page, "no slash");
   await audit(page, "new-role");
@@ -68,8 +69,11 @@ async function review(page) {
     await rested(page);
   }
   await audit(page, "review");
-  await page.locator(".cutoff").scrollIntoViewIfNeeded();
-  assert.match((await page.locator(".cutoff").textContent()) ?? "", /good candidate.* below this line/);
+  await page.locator(".cutoff:not(.passed)").scrollIntoViewIfNeeded();
+  assert.match(
+    (await page.locator(".cutoff:not(.passed)").textContent()) ?? "",
+    /good candidate.* below this line/,
+  );
   await audit(page, "cutoff");
 
   await view(page, "Second look");

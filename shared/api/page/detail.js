@@ -7,7 +7,7 @@ import { icon } from "./icons.js";
 import { setDoNotContact } from "./people.js";
 import { button, facts, folded } from "./parts.js";
 import { decisionButtons, gauge, headline } from "./row.js";
-import { KINDS, STATUSES, capital, day, explain, moment, number, percent, signed } from "./words.js";
+import { KINDS, STATUSES, capital, day, explain, moment, number, signed } from "./words.js";
 
 /** @import { Decider } from "./decider.js" */
 /** @import { Child } from "./dom.js" */
@@ -49,7 +49,8 @@ function reasonsOf({ fit, reasons, filtered_by, unknown }) {
             h("q", {}, h("bdi", {}, headline)),
           ]),
         ),
-        Math.abs(rest) >= 0.02 && line(rest > 0 ? "up" : "down", signed(rest), ["From the other decisions"]),
+        Math.abs(rest) >= 0.02 &&
+          line(rest > 0 ? "up" : "down", signed(rest), ["From all decisions together"]),
       ),
     filtered_by.length > 0 && h("p", { class: "problem" }, `Filtered out: ${filtered_by.join("; ")}.`),
     unknown.length > 0 &&
@@ -175,7 +176,7 @@ export class DetailPane {
       {},
       h("b", {}, STATUSES[row.status]),
       !row.decision && ` · rank ${number(row.rank)}`,
-      h("small", {}, `About a ${percent(row.fit)} chance that you want them`),
+      h("small", {}, "The fit is the chance that you want them"),
     );
     fill(
       this.top,

@@ -118,7 +118,7 @@ function why({ filtered_by, reasons, fit }) {
       : occupation
         ? `Read as ${occupation}`
         : `Compared with “${keyword}”`;
-  return Math.abs(fit - prior) < 0.01 ? reading : `${reading} · ${signed(fit - prior)} from decisions`;
+  return Math.abs(fit - prior) < 0.05 ? reading : `${reading} · ${signed(fit - prior)} from decisions`;
 }
 
 /** @param {number} climbed */

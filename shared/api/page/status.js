@@ -9,7 +9,7 @@ import { capital, count, number, percent } from "./words.js";
 /** @param {Page} head */
 export function goodBelow({ cutoff: { likely_good_below } }) {
   const about = Math.round(likely_good_below);
-  if (about === 0) return "Likely no good candidate is";
+  if (about === 0) return "Less than one good candidate is likely";
   return `About ${count(about, "good candidate")} ${about === 1 ? "is" : "are"} likely`;
 }
 
