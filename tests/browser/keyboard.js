@@ -7,9 +7,11 @@ import { api, audit, eventually, ranked, ranking, visit } from "./desk.js";
 import { click, crowd, decided, headlines, readThen, rested, sees, selected, view } from "./screen.js";
 
 const OPEN = "status=shortlisted,below_cutoff";
+/** Trades that are wanted alike, so that one rejection is sure to change their order. */
+const RIVALS = { keywords: ["recruiter", "chef", "teacher"] };
 
 test("a new ranking orders those to come, and moves no one whom the user has reached", async () => {
-  await ranked("place", crowd(40));
+  await ranked("place", crowd(40), RIVALS);
   await visit("/#/roles/place", async (page) => {
     await rested(page);
     const before = await headlines(page);
@@ -36,7 +38,7 @@ test("a new ranking orders those to come, and moves no one whom the user has rea
 });
 
 test("a run of keys falls on the rows that were on the screen, and a held key decides once", async () => {
-  await ranked("run", crowd(40));
+  await ranked("run", crowd(40), RIVALS);
   await visit("/#/roles/run", async (page) => {
     await rested(page);
     const [a, b, , c, d, e] = await headlines(page);
@@ -57,7 +59,7 @@ test("a run of keys falls on the rows that were on the screen, and a held key de
 });
 
 test("keys that were meant for a row which has just moved decide nothing", async () => {
-  await ranked("race", crowd(40));
+  await ranked("race", crowd(40), RIVALS);
   await visit("/#/roles/race", async (page) => {
     await rested(page);
     const [first] = await headlines(page);
