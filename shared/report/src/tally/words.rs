@@ -21,7 +21,7 @@ pub fn commonest_words<'a>(headlines: impl Iterator<Item = &'a str>, most: usize
     let mut places: HashMap<String, usize> = HashMap::default();
     let mut words: Vec<Word> = Vec::new();
     for (number, headline) in headlines.enumerate() {
-        for spelling in impersonal_parts(headline).flat_map(split) {
+        for spelling in impersonal_words(headline) {
             let (place, times) = spellings.entry(spelling).or_insert_with(|| {
                 let place = |folded| {
                     *places.entry(folded).or_insert_with(|| {
@@ -51,10 +51,13 @@ struct Word<'a> {
     last_seen: Option<usize>,
 }
 
-fn impersonal_parts(headline: &str) -> impl Iterator<Item = &str> {
-    let mut start = 0;
-    let spans = personal::spans(headline).into_iter().chain(std::iter::once(headline.len()..headline.len()));
-    spans.map(move |span| &headline[std::mem::replace(&mut start, span.end)..span.start])
+/// The headline is split whole: cutting out the personal words first could leave half an address to be counted.
+fn impersonal_words(headline: &str) -> impl Iterator<Item = &str> {
+    let spans = personal::spans(headline);
+    split(headline).filter(move |word| {
+        let start = word.as_ptr().addr() - headline.as_ptr().addr();
+        spans.iter().all(|span| span.end <= start || span.start >= start + word.len())
+    })
 }
 
 /// Words as typed. Unlike [`fold`], it keeps a run of ideographs together, since one alone would say little.
