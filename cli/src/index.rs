@@ -5,7 +5,7 @@ use std::{fs, path::PathBuf};
 use anyhow::{Context, ensure};
 use shortlist_encoder::Taxonomy;
 
-use crate::{Global, model, progress};
+use crate::{Global, model, output, progress};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -32,7 +32,7 @@ pub fn run(global: &Global, args: Args) -> anyhow::Result<()> {
     for (path, bytes) in taxonomy.index(&encoder, &|more| bar.inc(more as u64))? {
         let path = args.source.join(path);
         fs::write(&path, &bytes).with_context(|| format!("cannot write {}", path.display()))?;
-        println!("{}: {} bytes", path.display(), bytes.len());
+        output::tell(&format!("Wrote {}: {} bytes.", path.display(), bytes.len()));
     }
     Ok(())
 }

@@ -10,6 +10,7 @@ from bench.setting import Setting, cpu_name
 
 # Each is a module of this package, with a function `run(setting: Setting) -> None`.
 BENCHMARKS = [
+    "quality",
     "embedding",
     "similarity",
     "lambdamart",

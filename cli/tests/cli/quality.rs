@@ -85,15 +85,10 @@ fn personal_words_move_no_fit_before_or_after_decisions() {
 
 #[test]
 fn a_star_on_a_director_lifts_directors_past_other_ranks() {
-    let desk = pool(&[
-        "Director Human Resources at Holt",
-        "Director of HR, Europe",
-        "Aspiring HR Assistant",
-        "Welder",
-    ]);
+    let desk = pool(&["Director Human Resources at Holt", "Director of HR, Europe", "HR Intern", "Welder"]);
     let lead = |options| {
         let fits = fits(&desk, options);
-        fits["Director of HR, Europe"] - fits["Aspiring HR Assistant"]
+        fits["Director of HR, Europe"] - fits["HR Intern"]
     };
     assert!(lead("--role aspiring~HR") < 0.0 && lead("--role aspiring~HR --star 1") > 0.0);
 }

@@ -25,7 +25,7 @@ const LONGEST: usize = 4096;
 /// A stretch of a text that may name a job.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Piece {
-    /// What to embed: its words, with short forms spelled out.
+    /// What to embed: its words, with short forms spelled out and the field of any jargon named.
     pub text: String,
     /// Its bytes in the text.
     pub span: Range<usize>,
@@ -103,7 +103,8 @@ fn impersonal(text: &str) -> (Cow<'_, str>, Vec<Word>) {
 }
 
 fn piece(text: &str, words: &[Word], qualifiers: Qualifiers) -> Piece {
-    let mut written = String::new();
+    let field = words.windows(2).find_map(|pair| pair[0].jargon_of(&pair[1]));
+    let mut written = field.map_or(String::new(), |field| format!("{field} "));
     for (at, word) in words.iter().enumerate() {
         match word.gap {
             _ if at == 0 => {}
@@ -117,8 +118,9 @@ fn piece(text: &str, words: &[Word], qualifiers: Qualifiers) -> Piece {
         }
     }
     let span = words[0].span.start..words[words.len() - 1].span.end;
-    let known =
-        runs::is_field(words) && (words.len() > 1 || words[0].is_job() || words[0].spelled().is_some());
+    let is_specific =
+        words.len() > 1 || words[0].is_job() && !words[0].is(List::Sideline) || words[0].spelled().is_some();
+    let known = is_specific && runs::is_field(words);
     Piece { text: written, span, weight: 1.0, qualifiers, known }
 }
 

@@ -21,6 +21,8 @@ const PAIRS: Table = Table(include_str!("../data/pairs.tsv"));
 const ACRONYMS: Table = Table(include_str!("../data/acronyms.tsv"));
 /// Short forms that are always spelled out.
 const SPELLED: Table = Table(include_str!("../data/spelled.tsv"));
+/// Pairs of words that the model takes too literally, and the field that they belong to.
+const JARGON: Table = Table(include_str!("../data/jargon.tsv"));
 /// People's names, marked `g` if given and `f` if a family's.
 const NAMES: Table = Table(include_str!("../data/names.tsv"));
 
@@ -55,7 +57,7 @@ mod tests {
 
     #[test]
     fn every_line_of_every_table_is_found() {
-        for table in [WORDS, PAIRS, ACRONYMS, SPELLED, NAMES] {
+        for table in [WORDS, PAIRS, ACRONYMS, SPELLED, JARGON, NAMES] {
             assert!(!table.0.is_empty());
             for line in table.0.lines() {
                 let (key, value) = line.split_once('\t').unwrap_or((line, ""));

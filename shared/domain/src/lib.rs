@@ -7,6 +7,7 @@
 pub mod blind;
 mod cells;
 mod decision;
+mod dot;
 mod filter;
 mod gain;
 pub mod headline;
@@ -28,13 +29,14 @@ pub mod words;
 
 pub use cells::Cells;
 pub use decision::{Decided, DecisionKind, Verdict};
+pub use dot::dot;
 pub use filter::{Filter, FilterError, Removal, Screen, Screening};
 pub use gain::Gain;
 pub use identity::Identity;
 pub use key::{Key, NotAKey};
 pub use pool::{Candidate, Pool, PoolBuilder};
 pub use ranking::{Cutoff, Entry, Fit, Ranking, Status};
-pub use reading::{Part, Qualifiers, Reading, dot};
+pub use reading::{Part, Qualifiers, Reading};
 pub use reasons::{Influence, Reasons};
 pub use receipt::{Receipt, SkippedRow};
 pub use row::{Column, Field, NotAField, Row, Sheet};

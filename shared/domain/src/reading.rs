@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use crate::dot;
+
 /// What a headline says about a job beside its name.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Qualifiers {
@@ -20,16 +22,13 @@ pub struct Qualifiers {
 }
 
 impl Qualifiers {
-    /// How many different sets of qualifiers there are.
-    pub const SETS: usize = 32;
-
     /// Those of either.
     #[must_use]
     pub fn or(self, other: Self) -> Self {
         Self::from_bits(self.bits() | other.bits())
     }
 
-    /// The set as a number below [`Self::SETS`].
+    /// The set as one byte.
     pub fn bits(self) -> u8 {
         let flags = [self.executive, self.senior, self.junior, self.seeking, self.aspiring];
         flags.into_iter().fold(0, |bits, flag| bits << 1 | u8::from(flag))
@@ -72,13 +71,6 @@ impl Part<'_> {
         let scale = Self::UNIT / vector.iter().map(|x| x * x).sum::<f32>().sqrt().max(1e-12);
         vector.iter().map(move |x| (x * scale).round_ties_even() as i8)
     }
-}
-
-/// The dot product of two vectors. It is exact, and so the same on every CPU.
-// Always inlined, so that it takes on the SIMD instructions that its caller has found.
-#[inline(always)]
-pub fn dot(a: &[i8], b: &[i8]) -> i32 {
-    a.iter().zip(b).map(|(&a, &b)| i32::from(a) * i32::from(b)).sum()
 }
 
 /// All that ranking needs to know of one headline or keyword phrase. It holds none of the text.

@@ -22,7 +22,7 @@ use crate::{
 };
 
 /// Raise it when the same text would get another reading: a change to the word lists, the splitting or the look-up.
-const WAY_OF_READING: u32 = 1;
+const WAY_OF_READING: u32 = 2;
 /// How many headlines are read at once. It bounds the memory for their full-size vectors.
 const BATCH: usize = 16_384;
 /// A text this far from every known title is taken at its word alone, and one this near is read through them.
@@ -147,7 +147,7 @@ impl Reader {
             weight: piece.weight,
             familiarity,
             qualifiers: piece.qualifiers,
-            occupation: (familiarity > 0.0).then_some(found.occupation),
+            occupation: (familiarity > 0.25).then_some(found.occupation),
             occupation_dimensions: if self.index.is_some() { OCCUPATION as u8 } else { 0 },
             vector: &found.vector,
         }

@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// A longer log counts as this many decisions in the same proportions: the shared weights have seen no more.
-const LONGEST_LOG: f32 = 100.0;
+pub(crate) const LONGEST_LOG: f32 = 100.0;
 /// The fixed change in log-odds for being the same as a star, and as a rejection.
 const PULL: (f32, f32) = (1.0, 0.5);
 /// Candidates that a thread takes at once.
@@ -23,7 +23,7 @@ const SHARE: usize = 2048;
 pub struct Evidence {
     /// The log-odds that they are wanted, before any decision.
     pub prior: f32,
-    /// In the order of [`Self::NAMES`]. Each lies roughly between -1 and 2.
+    /// In the order of [`Self::NAMES`]. Each lies roughly between -2 and 2.
     pub features: [f32; Self::FEATURES],
 }
 
@@ -48,8 +48,12 @@ impl Evidence {
         "count of rejections",
     ];
 
+    /// The prior's place among the features, and the log-odds that count as 1 there.
+    pub(crate) const PRIOR: usize = 1;
+    pub(crate) const PRIOR_UNIT: f32 = 4.0;
+
     /// For each feature, 1 if more of it may only raise a fit, -1 if only lower it, and 0 if either.
-    pub(crate) const SIGNS: [f32; Self::FEATURES] = [0., 0., 0., 1., 1., 1., 1., 0., -1., -1., -1., -1., 0.];
+    pub(crate) const SIGNS: [f32; Self::FEATURES] = [1., 1., 0., 1., 1., 1., 1., 0., -1., -1., -1., -1., 0.];
 
     /// The evidence on each of `readings`. That on a decided candidate leaves their own decision out, so it can be
     /// learned from.
@@ -73,12 +77,11 @@ impl Evidence {
         all
     }
 
-    /// The log-odds that the shared RankNet adds to: the prior, and a fixed pull towards someone nearly the same as a
-    /// star or a rejection. Labelled roles want a field at any rank, so they cannot teach that a star on a director asks
-    /// for directors.
+    /// What is added to the shared RankNet's log-odds for being nearly the same as a star or a rejection. It is fixed:
+    /// labelled roles want a field at any rank, so they cannot teach that a star on a director asks for directors.
     #[inline(always)]
-    pub(crate) fn start(&self) -> f32 {
-        self.prior + PULL.0 * self.features[4].powi(8) - PULL.1 * self.features[9].powi(8)
+    pub(crate) fn pull(&self) -> f32 {
+        PULL.0 * self.features[4].powi(8) - PULL.1 * self.features[9].powi(8)
     }
 
     /// A score that needs no training: mean likeness to the keywords and stars, less half of that to the rejections.
@@ -119,9 +122,17 @@ impl Witness {
     ) -> (Self, Vec<f32>, Vec<Member>) {
         let keywords = Keywords::new(keywords);
         let likenesses = likenesses(&keywords, readings);
-        let (examples, members) = summarise(&keywords, readings, decided);
-        let (pool, share) = (Richness::of(&likenesses), (LONGEST_LOG / members.len().max(1) as f32).min(1.0));
-        (Self { keywords, examples, prior: model.prior.clone(), pool, share }, likenesses, members)
+        let (prior, pool) = (model.prior.clone(), Richness::of(&likenesses));
+        let (witness, members) =
+            Self { keywords, examples: Vec::new(), prior, pool, share: 1.0 }.after(readings, decided);
+        (witness, likenesses, members)
+    }
+
+    /// The same role and pool, with this log.
+    pub fn after(&self, readings: &[&Reading], decided: &[Decided]) -> (Self, Vec<Member>) {
+        let (examples, members) = summarise(&self.keywords, readings, decided);
+        let share = (LONGEST_LOG / members.len().max(1) as f32).min(1.0);
+        (Self { examples, share, ..self.clone() }, members)
     }
 
     #[inline(always)]
@@ -158,7 +169,7 @@ impl Witness {
         let prior = self.prior(likeness);
         let features = [
             likeness,
-            prior / 8.0,
+            prior / Evidence::PRIOR_UNIT,
             self.pool.rich / 4.0,
             (likeness + stars.sum) / (1.0 + stars.count),
             stars.greatest,

@@ -7,9 +7,10 @@ use shortlist_domain::{Decided, Fit, Influence, Part, Reading, Reasons, lexicon}
 
 use crate::{
     Model,
-    evidence::{Comparison, Without, Witness, for_each_place},
+    evidence::{Comparison, LONGEST_LOG, Without, Witness, for_each_place},
     network::Network,
     ranknet::{self, Row, UNDECIDED, closeness},
+    rescale::{LATEST, Rescale},
     summary::Member,
 };
 
@@ -27,6 +28,7 @@ pub struct Learner {
     network: Network,
     /// The role's own RankNet: one for each example.
     weights: Vec<f32>,
+    rescale: Rescale,
 }
 
 impl Learner {
@@ -38,12 +40,17 @@ impl Learner {
         decided: &[Decided],
     ) -> (Self, Vec<Fit>) {
         let (witness, likenesses, members) = Witness::new(model, keywords, readings, decided);
-        let mut learner = Self { witness, network: model.network.clone(), weights: Vec::new() };
+        let mut learner =
+            Self { witness, network: model.network.clone(), weights: Vec::new(), rescale: Rescale::NONE };
         learner.weights = learner.retrain(readings, &likenesses, &members);
+        learner.rescale = learner.recalibrate(readings, &likenesses, decided);
         let fits = for_each_place(
             readings.len(),
             #[inline(always)]
-            |at| learner.weigh(likenesses[at], &learner.witness.compare(readings[at]), Without::Nothing),
+            |at| match learner.witness.examples[..] {
+                [] => probability(learner.witness.prior(likenesses[at])),
+                _ => learner.weigh(likenesses[at], &learner.witness.compare(readings[at]), Without::Nothing),
+            },
         );
         (learner, fits)
     }
@@ -91,13 +98,18 @@ impl Learner {
 
     #[inline(always)]
     fn weigh(&self, likeness: f32, comparison: &Comparison, without: Without) -> Fit {
+        probability(self.rescale.apply(self.log_odds(likeness, comparison, without)))
+    }
+
+    #[inline(always)]
+    fn log_odds(&self, likeness: f32, comparison: &Comparison, without: Without) -> f32 {
         let mut log_odds = self.shared(likeness, comparison, without);
         for (number, (weight, &likeness)) in self.weights.iter().zip(comparison).enumerate() {
             if !matches!(without, Without::AllOf(left) if left == number) {
                 log_odds += weight * closeness(likeness);
             }
         }
-        probability(log_odds)
+        log_odds
     }
 
     /// What the shared weights say: the prior itself, until there is a decision.
@@ -107,6 +119,33 @@ impl Learner {
             ([], _) | ([_], Without::OneOf(_) | Without::AllOf(_)) => self.witness.prior(likeness),
             _ => self.network.log_odds(&self.witness.evidence(likeness, comparison, without)),
         }
+    }
+
+    /// How the scores of a long log should be rescaled, judged by how the earlier decisions foretold the latest.
+    fn recalibrate(&self, readings: &[&Reading], likenesses: &[f32], decided: &[Decided]) -> Rescale {
+        let taught: Vec<_> = (decided.iter().copied())
+            .filter(|decided| {
+                decided.verdict.wanted.is_some() && (decided.candidate as usize) < readings.len()
+            })
+            .collect();
+        let trust = (taught.len() as f32 / LONGEST_LOG - 1.0).min(1.0);
+        let (earlier, latest) = taught.split_at(taught.len() - LATEST.min(taught.len() / 2));
+        let is_star = |decided: &Decided| decided.verdict.wanted == Some(true);
+        // A recruiter who seldom rejects passes over the unwanted, so their log says nothing of the odds.
+        if trust <= 0.0 || 5 * latest.iter().filter(|decided| !is_star(decided)).count() < latest.len() {
+            return Rescale::NONE;
+        }
+        let (witness, members) = self.witness.after(readings, earlier);
+        let mut then = Self { witness, ..self.clone() };
+        then.weights = then.retrain(readings, likenesses, &members);
+        let outcome = |decided: &Decided| {
+            let at = decided.candidate as usize;
+            (
+                then.log_odds(likenesses[at], &then.witness.compare(readings[at]), Without::Nothing),
+                is_star(decided),
+            )
+        };
+        Rescale::fit(&latest.iter().map(outcome).collect::<Vec<_>>(), trust)
     }
 
     /// Pairs the stars with the rejections, and with a seeded sample of the undecided, so that stars alone teach.

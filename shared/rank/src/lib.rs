@@ -18,6 +18,7 @@ mod network;
 mod order;
 mod prior;
 mod ranknet;
+mod rescale;
 pub mod review;
 mod stopping;
 mod summary;

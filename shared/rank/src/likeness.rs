@@ -43,7 +43,10 @@ impl Probe {
         let cosine = dot(&self.vector, part.vector) as f32 * self.scale;
         // A doubtful part counts for less, unless it is the very thing that is asked for.
         let exactness = 0.75 * cosine.clamp(0.0, 1.0).powi(4);
-        let agreement = agreement(Qualifiers::from_bits(self.qualifiers), part.qualifiers);
+        let agreement = match self.qualifiers {
+            0 => 0.0,
+            asked => agreement(Qualifiers::from_bits(asked), part.qualifiers),
+        };
         cosine * (part.weight + (1.0 - part.weight) * exactness) * (1.0 + agreement)
     }
 }

@@ -11,10 +11,10 @@ use crate::TrainingError;
 /// The likenesses at which the curve from likeness to log-odds bends.
 const BENDS: [f32; 2] = [0.4, 0.85];
 /// Pools whose clear matches number between these shares of their misses are taken as usual.
-const USUAL: (f32, f32) = (0.0008, 0.02);
+const USUAL: (f32, f32) = (0.0008, 0.017);
 
 /// Where clear matches outnumber middling ones by more than this, loose matches are taken to thin out as fast again.
-const TAPER: f64 = 1.4;
+const TAPER: f64 = 1.8;
 /// The richness up to which it raises the odds faster, to make up for the usual pools, whose odds it leaves alone.
 const CATCHING_UP: f32 = 0.7;
 /// How many inputs the regression has.

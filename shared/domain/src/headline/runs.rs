@@ -103,7 +103,8 @@ fn is_content(words: &[Word], at: usize) -> bool {
         return false;
     }
     let in_a_title = next.is_some_and(|next| next.paired && is_plain(next))
-        || word.paired && is_plain(&words[at - 1]) && !word.is(List::Filler);
+        || word.paired && is_plain(&words[at - 1]) && !word.is(List::Filler)
+        || word.is(List::Verb) && word.key.ends_with("ing") && next.is_some_and(Word::is_job);
     in_a_title && !word.is_any(&[List::Aspiring, List::Seeking])
         || is_plain(word) && !starts_a_motto(word, next)
 }

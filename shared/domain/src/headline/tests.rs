@@ -53,12 +53,15 @@ fn a_title_stays_whole() {
         "Node.js Developer",
         "C++ Developer",
         "Job Coach",
-        "Talent Acquisition",
+        "Hiring Manager",
+        "Head of Guest Experience",
+        "Customer Service",
         "MLOps",
     ] {
         check(&[(title, &[title])]);
     }
     check(&[
+        ("People Partner", &["human resources People Partner"]),
         ("Director, Human Resources", &["Director Human Resources"]),
         ("Sr. HRBP", &["Sr human resources business partner"]),
     ]);

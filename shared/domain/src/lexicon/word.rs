@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use unicode_normalization::char::is_combining_mark;
 
-use super::{ACRONYMS, List, NAMES, PAIRS, SPELLED, WORDS, lists};
+use super::{ACRONYMS, JARGON, List, NAMES, PAIRS, SPELLED, WORDS, lists};
 use crate::words::fold;
 
 /// What stands before a word, from the closest tie to the widest break.
@@ -91,6 +91,11 @@ impl Word {
     /// What it is short for, if it is always spelled out.
     pub fn spelled(&self) -> Option<&'static str> {
         SPELLED.get(&self.key)
+    }
+
+    /// The field that it and the `next` word are jargon of.
+    pub fn jargon_of(&self, next: &Self) -> Option<&'static str> {
+        JARGON.get(&format!("{} {}", self.key, next.key))
     }
 
     /// The title that the taxonomies give it as an acronym for.

@@ -67,7 +67,7 @@ impl Taxonomy {
         let weighted = meanings
             * Array2::from_shape_vec(
                 (self.occupations.len(), 1),
-                sizes.map(|size| size.powf(-0.25)).collect(),
+                sizes.map(|size| size.powf(-0.18)).collect(),
             )
             .expect("there is one for each occupation");
         let read = unit_rows(multiply(&listed, &weighted));

@@ -28,20 +28,26 @@ pub(super) fn meanings(
     let joined = concatenate![Axis(1), unit_rows(of_titles + descriptions), topics(taxonomy) * 0.6];
     let centred = &joined - mean(&joined);
     // Partly whitened: the few broad directions, such as office against workshop, would drown the rest.
-    let own = unit_rows(centred.dot(&principal(&centred, DIMENSIONS, 0.35)));
+    let own = unit_rows(centred.dot(&principal(&centred, DIMENSIONS, 0.45)));
 
     let cosines = own.dot(&own.t());
     let is_onet = |number: usize| taxonomy.occupations[number].from_onet;
-    let alike = multiply(&neighbours(&cosines, 10, |a, b| a != b), &own);
+    let alike = neighbours(&cosines, 10, |a, b| a != b);
     let mut related = vec![Vec::new(); own.nrows()];
     for &(from, to, place) in &taxonomy.related {
         related[usize::from(from)].push((usize::from(to), 1.0 / (place + 2.0)));
         related[usize::from(to)].push((usize::from(from), 1.0 / (place + 2.0)));
     }
-    let related = multiply(&shares(related), &own);
+    let related = shares(related);
     // ESCO lists no related occupations, so each borrows those of its nearest in O*NET.
-    let borrowed = multiply(&neighbours(&cosines, 3, |a, b| !is_onet(a) && is_onet(b)), &related);
-    unit_rows(own + alike * 0.5 + (related + borrowed) * 0.4)
+    let counterparts = neighbours(&cosines, 3, |a, b| !is_onet(a) && is_onet(b));
+    let of_related = |vectors: &Array2<f32>| {
+        let listed = multiply(&related, vectors);
+        multiply(&counterparts, &listed) + listed
+    };
+    let near = unit_rows(multiply(&alike, &own) * 0.9 + of_related(&own) * 0.8 + own);
+    // A second step reaches the neighbouring fields, where a role's last good candidates are.
+    unit_rows(multiply(&alike, &of_related(&near)) * 0.55 + near)
 }
 
 /// For each row, shares for the `count` most alike of the columns that are `allowed`.

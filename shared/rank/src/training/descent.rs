@@ -43,12 +43,12 @@ impl Default for Schedule {
     }
 }
 
-/// A network that adds nothing to the prior yet.
+/// A network that gives the prior, and as good as nothing else.
 pub(super) fn untaught() -> Network {
     let mut random = ChaCha8Rng::seed_from_u64(0);
     let mut row = || std::array::from_fn(|_| random.random_range(-1.0..1.0));
     Network {
-        straight: [0.01; FEATURES],
+        straight: std::array::from_fn(|at| if at == Evidence::PRIOR { Evidence::PRIOR_UNIT } else { 0.01 }),
         hidden: std::array::from_fn(|_| row()),
         hidden_bias: row(),
         output: [0.01; HIDDEN],
@@ -114,7 +114,7 @@ impl<B: Backend> Net<B> {
         let units = softsign(features.clone().matmul(signed(&self.hidden)) + self.hidden_bias.val());
         let change =
             features.matmul(signed(&self.straight)) + units.matmul(self.output.val().abs()) + self.bias.val();
-        change + matrix(rows.map(Evidence::start), 1, device)
+        change + matrix(rows.map(Evidence::pull), 1, device)
     }
 
     fn into_network(self) -> Network {
