@@ -28,13 +28,16 @@ def run(setting: Setting) -> None:
         outcome, seconds = train(setting, setting.data / "benchmarks" / name, splits)
         folds = [read_fold(folder) for folder in sorted(splits.iterdir())]
         ours = outcome["defaults"]["test"]["ndcg_at_5"]
-        theirs, their_seconds = lightgbm(folds, outcome["settings"][0]["start"])
+        start, penalties = outcome["settings"][0]["start"], [one["penalty"] for one in outcome["settings"]]
+        theirs, their_seconds = lightgbm(folds, start, [0.0] * len(folds))
+        penalised, penalised_seconds = lightgbm(folds, start, penalties)
+        their_seconds = min(their_seconds, penalised_seconds)
         prior = np.mean([one for *_, test in folds for one in ndcg_by_role(test, test["default_ranker"])])
-        figures = [outcome["random"]["test"]["ndcg_at_5"], prior, ours, theirs]
+        figures = [outcome["random"]["test"]["ndcg_at_5"], prior, ours, theirs, penalised]
         times = [f"{seconds:.1f}", f"{their_seconds:.1f}", f"{their_seconds / seconds:.1f}x"]
         rows.append([name, *(f"{figure:.3f}" for figure in figures), *times])
-        assert ours > theirs - ALLOWED_GAP, rows
-    header = ["NDCG@5", "Random", "Default ranker", "LambdaMART", "LightGBM"]
+        assert ours > max(theirs, penalised) - ALLOWED_GAP, rows
+    header = ["NDCG@5", "Random", "Default ranker", "LambdaMART", "LightGBM", "With our penalty"]
     print_table([*header, "CPU seconds", "LightGBM's", "Speed"], rows)
 
 
@@ -75,14 +78,14 @@ def ndcg_by_role(split: pd.DataFrame, scores: object) -> list[float]:
     return [ndcg_score([rows["relevance"]], [rows["score"]], k=5) for _, rows in roles]
 
 
-def lightgbm(folds: list[list[pd.DataFrame]], start: float) -> tuple[float, float]:
-    """Its mean NDCG@5 with its defaults, from the same first scores, and its CPU time to train and score."""
+def lightgbm(folds: list[list[pd.DataFrame]], start: float, penalties: list[float]) -> tuple[float, float]:
+    """Its mean NDCG@5 from the same first scores, and its CPU time to train and score."""
     figures, seconds = [], 0.0
-    for fold in folds:
+    for fold, penalty in zip(folds, penalties, strict=True):
         training, validation, test = (split.drop(columns=NOT_FEATURES).to_numpy() for split in fold)
         labels, groups = fold[0]["relevance"].astype(int), fold[0].groupby("role", sort=False).size()
         before = time.process_time()
-        ranker = LGBMRanker(n_jobs=1, verbose=-1).fit(
+        ranker = LGBMRanker(reg_lambda=penalty, n_jobs=1, verbose=-1).fit(
             training, labels, group=groups, init_score=start * training[:, 0]
         )
         _, scores = (

@@ -78,7 +78,8 @@ def peers(folder: Path, texts: list[str]) -> Iterator[tuple[str, list[str], Floa
     for file in sorted(folder.iterdir()):
         method, is_binary = file.name.split(".")[0], ".bin" in file.suffixes
         if method == "fasttext" and is_binary:
-            vectors = load_facebook_vectors(str(file))
+            # gensim misreads a gzipped model, so it is given the plain one.
+            vectors = load_facebook_vectors(str(file).removesuffix(".gz"))
         else:
             vectors = KeyedVectors.load_word2vec_format(
                 str(file), binary=is_binary, no_header=method == "glove"

@@ -63,8 +63,7 @@ impl Outcome {
         output::tell(&format!("Training {}.", learner.name()));
         let bar = progress::bar("Trainings", folds.len() * (1 + usize::from(trials.unwrap_or(0))));
         let by_default = |Splits { training, validation, .. }: &Splits| {
-            Trial::run(learner.defaults(training.examples.len()), training, validation)
-                .inspect(|_| bar.inc(1))
+            Trial::run(learner.defaults(&training.examples), training, validation).inspect(|_| bar.inc(1))
         };
         let mut best = folds.iter().map(by_default).collect::<Result<Vec<_>, _>>()?;
         let scores = |trials: &[Trial]| Scores::of(folds, |fold, table| trials[fold].quality(table));

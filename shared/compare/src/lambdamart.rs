@@ -11,11 +11,13 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use self::{bins::Bins, lambdas::Lambdas, tree::Tree};
-use crate::Table;
+use crate::{Example, Table};
 
 /// Below this many rows, most features part the labels equally well. Each tree is then shown only some, and the
 /// start counts in full.
 const FEW_ROWS: usize = 1000;
+/// Each role pulls about equally hard, so a penalty that grows with their number keeps a leaf from serving one alone.
+const PENALTY_A_ROLE: f32 = 0.3;
 
 /// How the trees are grown.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -38,16 +40,17 @@ pub struct TreeSettings {
 }
 
 impl TreeSettings {
-    /// The defaults for so many rows. From a thousand on the trees' are LightGBM's, whose 20 rows in a leaf would
-    /// leave a few dozen labels with no split at all.
-    pub fn for_rows(rows: usize) -> Self {
+    /// The defaults for learning from `examples`. LightGBM's 20 rows in a leaf would leave a few dozen labels with
+    /// no split at all, so fewer rows need fewer.
+    pub fn for_examples(examples: &[Example]) -> Self {
+        let (rows, roles) = (examples.len(), examples.chunk_by(|a, b| a.role == b.role).count());
         Self {
             trees: 100,
             rate: 0.1,
             leaves: 31,
             leaf_rows: (rows / 20).clamp(1, 20),
             feature_share: if rows < FEW_ROWS { 0.5 } else { 1.0 },
-            penalty: 0.0,
+            penalty: PENALTY_A_ROLE * roles.saturating_sub(1) as f32,
             start: if rows < FEW_ROWS { 1.0 } else { 0.1 },
         }
     }

@@ -9,7 +9,7 @@ use shortlist_rank::{
     deep::{self, Epoch, Network, Untrainable},
 };
 
-use crate::{LambdaMart, Table, TreeSettings, table::differ};
+use crate::{Example, LambdaMart, Table, TreeSettings, table::differ};
 
 /// The most pairs in an epoch. It keeps a training to about a second, whatever the pool.
 const PAIRS_IN_AN_EPOCH: NonZeroUsize = NonZeroUsize::new(512).unwrap();
@@ -29,12 +29,12 @@ impl Learner {
         ["deep-ranknet", "lambdamart"][self as usize]
     }
 
-    /// Its default settings for so many labelled rows.
-    pub fn defaults(self, rows: usize) -> Settings {
+    /// Its default settings for learning from `examples`.
+    pub fn defaults(self, examples: &[Example]) -> Settings {
         let deep::Settings { rate, batch, epochs, .. } = deep::Settings::default();
         match self {
             Self::DeepRankNet => Settings::Network(NetworkSettings { rate, batch, epochs, held_out: 0.0 }),
-            Self::LambdaMart => Settings::Trees(TreeSettings::for_rows(rows)),
+            Self::LambdaMart => Settings::Trees(TreeSettings::for_examples(examples)),
         }
     }
 }

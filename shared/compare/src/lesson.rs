@@ -82,7 +82,7 @@ impl<'a> Lesson<'a> {
     /// Trains `learner` on every label, with its default settings, and scores the pool.
     pub fn learn(&self, learner: Learner) -> Result<Learned, Unteachable> {
         let taught = shuffled(self.labels.examples.clone());
-        self.learn_from(&taught, learner, &learner.defaults(taught.len()))
+        self.learn_from(&taught, learner, &learner.defaults(&taught))
     }
 
     /// The labels, split by headline, with `learner`'s features. Those are made from the training labels alone.

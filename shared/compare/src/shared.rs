@@ -40,7 +40,7 @@ impl SharedTrees {
             examples: rows().map(|(role, &(example, _))| Example { role, ..example }).collect(),
             features: features(&rows().map(|(_, &(_, evidence))| evidence).collect::<Vec<_>>()),
         };
-        Self { model, trees: LambdaMart::train(&table, &TreeSettings::for_rows(table.examples.len())) }
+        Self { model, trees: LambdaMart::train(&table, &TreeSettings::for_examples(&table.examples)) }
     }
 }
 

@@ -51,7 +51,7 @@ impl Study {
         let [training, validation, test] = lesson.labels.split();
         let (taught, test) = ([training, validation].concat(), Table { examples: test, ..Table::default() });
         let examine = |learner: Learner| {
-            let mut settings = learner.defaults(taught.len());
+            let mut settings = learner.defaults(&taught);
             if let Settings::Network(settings) = &mut settings {
                 settings.held_out = WATCHED;
             }

@@ -108,7 +108,7 @@ fn settings_at(learner: Learner, point: [f64; DIMENSIONS], rows: usize) -> Setti
             leaves: whole(2, 2.0, 63.0),
             leaf_rows: whole(3, 1.0, (rows as f64 / 4.0).clamp(1.0, 200.0)),
             feature_share: real(4, 0.25, 1.0),
-            penalty: real(5, 1e-3, 10.0),
+            penalty: real(5, 0.01, 100.0),
             start: real(6, 0.01, 2.0),
         }),
     }

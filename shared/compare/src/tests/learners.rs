@@ -118,8 +118,12 @@ fn labels_that_mean_nothing_score_no_better_than_chance() {
         let splits = teach(&repeated, grades, &[], |classroom, query| {
             classroom.lesson(query).splits(Learner::LambdaMart)
         });
-        let trial =
-            Trial::run(Learner::LambdaMart.defaults(180), &splits.training, &splits.validation).unwrap();
+        let trial = Trial::run(
+            Learner::LambdaMart.defaults(&splits.training.examples),
+            &splits.training,
+            &splits.validation,
+        )
+        .unwrap();
         trial.quality(&splits.test)[0].ndcg_at_5 - splits.test.quality_by_chance()[0].ndcg_at_5
     };
     // A leak would lead by 0.5.
@@ -156,7 +160,8 @@ fn tuning_never_looks_at_the_test_split() {
     let mut splits = teach(&headlines, grades, &[], |classroom, query| {
         classroom.lesson(query).splits(Learner::LambdaMart)
     });
-    let poor = Settings::Trees(TreeSettings { trees: 0, ..TreeSettings::for_rows(36) });
+    let poor =
+        Settings::Trees(TreeSettings { trees: 0, ..TreeSettings::for_examples(&splits.training.examples) });
     let tune = |splits: &Splits| {
         let first = Trial::run(poor, &splits.training, &splits.validation).unwrap();
         splits.tune(Learner::LambdaMart, first, 10, &|| ()).unwrap().settings

@@ -78,9 +78,10 @@ fn split(text: &str) -> impl Iterator<Item = &str> {
 
 fn counted_as(spelling: &str) -> Option<String> {
     let folded = fold(spelling).trim().to_owned();
-    // A lone letter is mostly an initial, or what an apostrophe left. "IT" is a trade.
+    // A lone letter is mostly an initial, or what an apostrophe left. "IT" is a trade, and "it" is not.
     let is_word = folded.len() > 1 && folded.contains(char::is_alphabetic) && !is_stop_word(&folded);
-    (spelling == "IT" || is_word && spelling.chars().count() <= MOST_CHARS).then_some(folded)
+    (is_word && (folded != "it" || spelling == "IT") && spelling.chars().count() <= MOST_CHARS)
+        .then_some(folded)
 }
 
 #[cfg(test)]
