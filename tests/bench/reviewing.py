@@ -15,7 +15,7 @@ from bench import deep_peer, pools
 from bench.peers import Vectors
 from bench.server import Client, serve
 from bench.setting import Setting, print_table
-from bench.timing import Times, run_program, timed
+from bench.timing import Times, timed
 
 KEYWORDS = "human resources manager"
 DECISIONS = 20
@@ -31,7 +31,8 @@ def run(setting: Setting) -> None:
     for size in [10_000, 100_000]:
         headlines = pools.headlines(setting.data, size, seed=9)
         file = pools.write_candidates(setting.scratch / "pool.csv", headlines)
-        vectors = embed(setting, [KEYWORDS, *headlines])
+        # The peers take as long whatever their vectors hold.
+        vectors = np.random.default_rng(0).standard_normal((size + 1, 384), np.float32) / 20
         with serve(setting, f"data{size}") as server:
             Client(server.url).call("PUT", "/roles/hr", {"keywords": [KEYWORDS]})
             Client(server.url).upload("hr", file)
@@ -50,12 +51,6 @@ def run(setting: Setting) -> None:
                 [f"{size:,}", work, f"{ours:.1f} ms", peer, f"{theirs:.1f} ms", f"{theirs / ours:.2f}x"]
             )
     print_table(["Pool", "Work", "Shortlist, over HTTP", "Peer", "Its time", "Ratio"], rows)
-
-
-def embed(setting: Setting, texts: list[str]) -> Vectors:
-    out = setting.scratch / "vectors.npy"
-    run_program([setting.shortlist, "embed", setting.write_lines("texts.txt", texts), "--out", out])
-    return np.asarray(np.load(out), np.float32)
 
 
 def race_stars(client: Client, query: Vectors, vectors: Vectors, times: Times) -> None:

@@ -39,6 +39,7 @@ pub struct NewDecision {
     #[schema(max_length = 2000)]
     note: Option<String>,
     /// The revision that you were looking at. Overruling someone else's later decision is a 409.
+    #[schema(format = "uint64")]
     seen: Option<u64>,
 }
 
