@@ -22,6 +22,9 @@ pub struct Qualifiers {
 }
 
 impl Qualifiers {
+    /// How many different sets of qualifiers there are.
+    pub const SETS: usize = 32;
+
     /// Those of either.
     #[must_use]
     pub fn or(self, other: Self) -> Self {

@@ -7,6 +7,7 @@ use shortlist_domain::{Decided, Reading};
 use crate::{
     Model,
     likeness::{Keywords, with_simd},
+    panel::Panel,
     prior::{Prior, Richness},
     summary::{EXAMPLES, Example, Member, summarise},
 };
@@ -64,15 +65,14 @@ impl Evidence {
         decided: &[Decided],
     ) -> Vec<Self> {
         let (witness, likenesses, members) = Witness::new(model, keywords, readings, decided);
-        let of =
-            |at: usize, without| witness.evidence(likenesses[at], &witness.compare(readings[at]), without);
-        let mut all = for_each_place(
-            readings.len(),
+        let mut all = witness.compare_each(
+            readings,
             #[inline(always)]
-            |at| of(at, Without::Nothing),
+            |at, comparison| witness.evidence(likenesses[at], comparison, Without::Nothing),
         );
         for Member { candidate, example } in members {
-            all[candidate] = of(candidate, Without::OneOf(example));
+            let comparison = witness.compare(readings[candidate]);
+            all[candidate] = witness.evidence(likenesses[candidate], &comparison, Without::OneOf(example));
         }
         all
     }
@@ -151,6 +151,20 @@ impl Witness {
         comparison
     }
 
+    /// `work` on each candidate's place and comparison.
+    pub fn compare_each<T: Send>(
+        &self,
+        readings: &[&Reading],
+        work: impl Fn(usize, &Comparison) -> T + Sync,
+    ) -> Vec<T> {
+        let panel = Panel::new(&self.examples.iter().map(|example| &example.probe).collect::<Vec<_>>());
+        for_each_place(
+            readings.len(),
+            #[inline(always)]
+            |at, room| work(at, &panel.compare(readings[at], room)),
+        )
+    }
+
     #[inline(always)]
     pub fn evidence(&self, likeness: f32, comparison: &Comparison, without: Without) -> Evidence {
         let (mut stars, mut rejections) = (Tally::default(), Tally::default());
@@ -218,20 +232,20 @@ pub(crate) fn likenesses(keywords: &Keywords, readings: &[&Reading]) -> Vec<f32>
     for_each_place(
         readings.len(),
         #[inline(always)]
-        |at| keywords.likeness(readings[at]),
+        |at, _: &mut ()| keywords.likeness(readings[at]),
     )
 }
 
-/// `work` for each place in a pool, on every core and with SIMD.
-pub(crate) fn for_each_place<T: Send>(count: usize, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
+/// `work` for each place in a pool, on every core and with SIMD. It is lent some room to work in.
+fn for_each_place<T: Send, R: Default>(count: usize, work: impl Fn(usize, &mut R) -> T + Sync) -> Vec<T> {
     let share = |start: usize| {
         let places = start..count.min(start + SHARE);
-        let mut results = Vec::with_capacity(places.len());
+        let (mut results, mut room) = (Vec::with_capacity(places.len()), R::default());
         with_simd(
             #[inline(always)]
             || {
                 for at in places {
-                    results.push(work(at));
+                    results.push(work(at, &mut room));
                 }
             },
         );

@@ -7,7 +7,7 @@ use shortlist_domain::{Decided, Fit, Influence, Part, Reading, Reasons, lexicon}
 
 use crate::{
     Model,
-    evidence::{Comparison, LONGEST_LOG, Without, Witness, for_each_place},
+    evidence::{Comparison, LONGEST_LOG, Without, Witness},
     network::Network,
     ranknet::{self, Row, UNDECIDED, closeness},
     rescale::{LATEST, Rescale},
@@ -44,14 +44,14 @@ impl Learner {
             Self { witness, network: model.network.clone(), weights: Vec::new(), rescale: Rescale::NONE };
         learner.weights = learner.retrain(readings, &likenesses, &members);
         learner.rescale = learner.recalibrate(readings, &likenesses, decided);
-        let fits = for_each_place(
-            readings.len(),
-            #[inline(always)]
-            |at| match learner.witness.examples[..] {
-                [] => probability(learner.witness.prior(likenesses[at])),
-                _ => learner.weigh(likenesses[at], &learner.witness.compare(readings[at]), Without::Nothing),
-            },
-        );
+        let fits = match learner.witness.examples[..] {
+            [] => likenesses.iter().map(|&likeness| probability(learner.witness.prior(likeness))).collect(),
+            _ => learner.witness.compare_each(
+                readings,
+                #[inline(always)]
+                |at, comparison| learner.weigh(likenesses[at], comparison, Without::Nothing),
+            ),
+        };
         (learner, fits)
     }
 

@@ -16,6 +16,7 @@ pub mod metrics;
 mod model;
 mod network;
 mod order;
+mod panel;
 mod prior;
 mod ranknet;
 mod rescale;

@@ -10,8 +10,8 @@ const OCCUPATION_SHARE: f32 = 0.72;
 /// A job that candidates are compared with.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Probe {
-    vector: Vec<i8>,
-    scale: f32,
+    pub vector: Vec<i8>,
+    pub scale: f32,
     qualifiers: u8,
 }
 
@@ -41,13 +41,23 @@ impl Probe {
     #[inline(always)]
     pub fn likeness(&self, part: &Part) -> f32 {
         let cosine = dot(&self.vector, part.vector) as f32 * self.scale;
+        Self::blend(cosine, part.weight, self.agreement(part.qualifiers))
+    }
+
+    #[inline(always)]
+    pub fn agreement(&self, had: Qualifiers) -> f32 {
+        match self.qualifiers {
+            0 => 0.0,
+            asked => agreement(Qualifiers::from_bits(asked), had),
+        }
+    }
+
+    /// The likeness of a part of this weight.
+    #[inline(always)]
+    pub fn blend(cosine: f32, weight: f32, agreement: f32) -> f32 {
         // A doubtful part counts for less, unless it is the very thing that is asked for.
         let exactness = 0.75 * cosine.clamp(0.0, 1.0).powi(4);
-        let agreement = match self.qualifiers {
-            0 => 0.0,
-            asked => agreement(Qualifiers::from_bits(asked), part.qualifiers),
-        };
-        cosine * (part.weight + (1.0 - part.weight) * exactness) * (1.0 + agreement)
+        cosine * (weight + (1.0 - weight) * exactness) * (1.0 + agreement)
     }
 }
 

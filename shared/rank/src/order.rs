@@ -1,6 +1,5 @@
 //! From fits to a ranking.
 
-use rayon::prelude::*;
 use shortlist_domain::{Cutoff, Decided, Entry, Fit, Ranking, Status, Verdict};
 
 use crate::{cutoff, stopping};
@@ -24,11 +23,15 @@ pub fn arrange(fits: &[Fit], decided: &[Decided], passes: &[bool], recall: f32) 
         }
     }
     // The bits of a float that is not negative sort as it does.
-    entries.par_sort_unstable_by_key(|entry| {
-        (entry.status as u128) << 64
-            | u128::from(!entry.fit.get().to_bits()) << 32
-            | u128::from(entry.candidate)
-    });
+    // One number for each entry sorts several times as fast as the entries. A fit's bits are below 2^30, in its order.
+    let key = |entry: &Entry| {
+        (entry.status as u64) << 61
+            | u64::from(!entry.fit.get().to_bits() << 2) << 29
+            | u64::from(entry.candidate)
+    };
+    let mut keys: Vec<u64> = entries.iter().map(key).collect();
+    keys.sort_unstable();
+    let mut entries: Vec<Entry> = keys.iter().map(|key| entries[(key & ((1 << 31) - 1)) as usize]).collect();
     let starred = entries.partition_point(|entry| entry.status == Status::Starred);
     let open = entries.partition_point(|entry| entry.status <= Status::BelowCutoff);
     let undecided = &mut entries[starred..open];

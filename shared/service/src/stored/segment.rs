@@ -43,7 +43,8 @@ impl Writer {
 
     pub fn push(&mut self, value: &(impl Serialize + ?Sized)) {
         let start = self.bytes.len();
-        postcard::to_io(value, &mut self.bytes).expect("stored types know their lengths");
+        let extended = postcard::to_extend(value, std::mem::take(&mut self.bytes));
+        self.bytes = extended.expect("stored types know their lengths");
         self.directory.put_u64_le(self.bytes.len() as u64);
         self.directory.put_u32_le(crc32fast::hash(&self.bytes[start..]));
     }
