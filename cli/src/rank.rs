@@ -10,6 +10,7 @@ mod readings;
 mod rival;
 mod search;
 mod table;
+mod typed;
 
 use std::{
     io::{self, IsTerminal},

@@ -9,6 +9,7 @@ use anyhow::{Context, bail, ensure};
 use shortlist_domain::{Decided, DecisionKind, Key, Pool, Verdict, limits};
 use shortlist_intake::{Mark, SheetDecision};
 
+use super::typed::Typed;
 use crate::{
     input, output,
     terminal::{clipped, count, counted},
@@ -20,12 +21,8 @@ const NAMED: usize = 10;
 /// The options that give decisions.
 #[derive(clap::Args)]
 pub struct DecisionOptions {
-    /// Someone you want, by the file's id (the row's number where it has none) or by key
-    #[arg(long, value_name = "ID", help_heading = "Decisions")]
-    star: Vec<String>,
-    /// Someone you do not want
-    #[arg(long, value_name = "ID", help_heading = "Decisions")]
-    reject: Vec<String>,
+    #[command(flatten)]
+    typed: Typed,
     /// An export with its decision column filled in: yes, no, x, unavailable
     #[arg(long, value_name = "FILE", help_heading = "Decisions")]
     decisions: Vec<PathBuf>,
@@ -34,7 +31,7 @@ pub struct DecisionOptions {
 impl DecisionOptions {
     /// Whether none is given.
     pub fn is_empty(&self) -> bool {
-        self.decisions.is_empty() && self.star.is_empty() && self.reject.is_empty()
+        self.decisions.is_empty() && self.typed.0.is_empty()
     }
 
     /// The sheets that are read.
@@ -73,13 +70,11 @@ impl Decisions {
             decisions.add_sheet(path, &names)?;
         }
         let mut given = HashMap::new();
-        for (kind, ids) in [(DecisionKind::Star, &options.star), (DecisionKind::Reject, &options.reject)] {
-            for id in ids {
-                let place = names.one(id.trim())?;
-                match given.insert(place, kind) {
-                    None => decisions.log.push((place, kind)),
-                    Some(earlier) => ensure!(earlier == kind, "{id:?} is both starred and rejected"),
-                }
+        for &(kind, ref id) in &options.typed.0 {
+            let place = names.one(id.trim())?;
+            match given.insert(place, kind) {
+                None => decisions.log.push((place, kind)),
+                Some(earlier) => ensure!(earlier == kind, "{id:?} is both starred and rejected"),
             }
         }
         let most = limits::ROLE_DECISIONS as usize;

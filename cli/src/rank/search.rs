@@ -105,7 +105,7 @@ impl Search {
                 recall: options.recall,
             })
         };
-        let (ranking, learner, rival) = if is_default {
+        let (mut ranking, learner, rival) = if is_default {
             let Ranked { ranking, learner } = by_default(query.decided);
             (ranking, Some(learner), Rival::default())
         } else {
@@ -124,6 +124,8 @@ impl Search {
             })?;
         }
 
+        // An export lists the rejected last, whenever they were rejected, so a sheet shows no run of them.
+        ranking.cutoff.can_stop &= options.decisions.files().next().is_none();
         let statuses =
             || ranking.entries.iter().map(|entry| (&pool.candidates[entry.candidate as usize], entry.status));
         let impacts =

@@ -5,7 +5,7 @@ use std::{
     io::{self, Write},
 };
 
-use shortlist_domain::{Cutoff, Status};
+use shortlist_domain::Status;
 use shortlist_report::Listed;
 
 use super::{Search, impact};
@@ -86,16 +86,8 @@ pub(super) fn summary(search: &Search) -> Vec<String> {
         standings.collect::<Vec<_>>().join(", ")
     )];
     if with(Status::BelowCutoff) > 0 && search.methods.name == Name::Default {
-        let Cutoff { estimated_recall, likely_good_below, can_stop, .. } = search.ranking.cutoff;
-        let below = match likely_good_below.round() as usize {
-            0 => "less than one".into(),
-            likely => format!("about {}", count(likely)),
-        };
-        lines.push(format!(
-            "An estimate, not a guarantee: the shortlist holds {:.0}% of the good candidates, leaving {below} below.",
-            (estimated_recall * 100.0).min(99.0)
-        ));
-        if can_stop {
+        lines.push(shortlist_report::cutoff_estimate(search.ranking.cutoff));
+        if search.ranking.cutoff.can_stop {
             lines.push(
                 "Your run of rejections is long enough to confirm that recall, so the review can stop."
                     .into(),

@@ -17,4 +17,5 @@ pub use impact::{Impact, ImpactGroup, ImpactRate, impact};
 pub use listed::{CandidateJson, Listed, PlaceJson};
 pub use page::{
     Comparison, Epoch, Learners, MOST_GAINS, MethodScores, Methods, Quality, REPORT_POLICY, Report, Trial,
+    cutoff_estimate,
 };

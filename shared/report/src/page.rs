@@ -11,6 +11,7 @@ use shortlist_domain::{Candidate, Cutoff, Entry, Gain, Removal, Row, Status};
 
 pub use self::{
     fits::MOST_GAINS,
+    fits::cutoff_estimate,
     learners::{Epoch, Learners, Quality, Trial},
     methods::{MethodScores, Methods},
 };

@@ -54,10 +54,14 @@ fn by_rank(report: &Report) -> Markup {
 }
 
 fn cost(report: &Report) -> String {
-    let Cutoff { estimated_recall, likely_good_below, .. } = report.cutoff;
     if report.with(Status::BelowCutoff) == 0 {
         return "No one is below the cut-off.".into();
     }
+    cutoff_estimate(report.cutoff)
+}
+
+/// What a cut-off is expected to cost, as a sentence.
+pub fn cutoff_estimate(Cutoff { estimated_recall, likely_good_below, .. }: Cutoff) -> String {
     let below = match likely_good_below.round() as usize {
         0 => "less than one".into(),
         likely => format!("about {}", count(likely)),
