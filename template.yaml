@@ -57,8 +57,27 @@ Parameters:
     Default: 30
     AllowedValues: [1, 3, 5, 7, 14, 30, 60, 90, 120, 150, 180, 365, 400, 545, 731]
     Description: How long logs are kept.
+  TrainingImage:
+    Type: String
+    Default: ""
+    Description: The training job's image, as infra/push-image prints it. Left empty, there is no job and no GPU.
+    AllowedPattern: ^\S*$
+  TrainingSubnets:
+    Type: CommaDelimitedList
+    Default: ""
+    Description: With an image, subnets of one VPC from which the job's machine can reach AWS's services.
+  TrainingSecurityGroup:
+    Type: String
+    Default: ""
+    Description: With an image, a security group of that VPC that lets HTTPS out. Nothing needs to come in.
+    AllowedPattern: ^(sg-[0-9a-f]+)?$
 
 Rules:
+  TrainingHasANetwork:
+    RuleCondition: !Not [!Equals [!Ref TrainingImage, ""]]
+    Assertions:
+      - Assert: !Not [!Equals [!Ref TrainingSecurityGroup, ""]]
+        AssertDescription: Give TrainingSubnets and TrainingSecurityGroup with TrainingImage.
   OwnIssuerHasAnAudience:
     RuleCondition: !Not [!Equals [!Ref Issuer, ""]]
     Assertions:
@@ -67,6 +86,7 @@ Rules:
 
 Conditions:
   Cognito: !Equals [!Ref Issuer, ""]
+  Training: !Not [!Equals [!Ref TrainingImage, ""]]
 
 Globals:
   Function:
@@ -299,6 +319,8 @@ Resources:
         Variables:
           RESULTS_BUCKET: !Ref ResultsBucket
           TASK_QUEUE: !Ref Tasks
+          JOB_QUEUE: !If [Training, !Ref TrainingQueue, ""]
+          JOB_DEFINITION: !If [Training, !Ref TrainingJob, ""]
       # The next run is the retry.
       EventInvokeConfig: {MaximumRetryAttempts: 0}
       Events:
@@ -520,6 +542,110 @@ Resources:
               - Effect: Allow
                 Action: s3:PutObject
                 Resource: !Sub ${UploadsBucket.Arn}/*/.api/*
+
+  # ---- The training job, if TrainingImage names one ----
+
+  TrainingMachines:
+    Type: AWS::Batch::ComputeEnvironment
+    Condition: Training
+    # The linter tries the network's empty defaults, which TrainingHasANetwork rules out.
+    Metadata: {cfn-lint: {config: {ignore_checks: [W1030]}}}
+    Properties:
+      Type: MANAGED
+      ComputeResources:
+        Type: EC2
+        AllocationStrategy: BEST_FIT_PROGRESSIVE
+        # Each has one GPU, 4 vCPUs and 16 GiB. There is none at rest, and one at most.
+        InstanceTypes: [g4dn.xlarge, g5.xlarge]
+        MinvCpus: 0
+        MaxvCpus: 4
+        Ec2Configuration: [{ImageType: ECS_AL2023_NVIDIA}]
+        InstanceRole: !GetAtt TrainingMachineProfile.Arn
+        Subnets: !Ref TrainingSubnets
+        SecurityGroupIds: [!Ref TrainingSecurityGroup]
+
+  TrainingQueue:
+    Type: AWS::Batch::JobQueue
+    Condition: Training
+    Properties:
+      Priority: 1
+      ComputeEnvironmentOrder: [{Order: 1, ComputeEnvironment: !Ref TrainingMachines}]
+
+  TrainingJob:
+    Type: AWS::Batch::JobDefinition
+    Condition: Training
+    Properties:
+      Type: container
+      # A job's ticket can be claimed once. The schedule submits the next try.
+      RetryStrategy: {Attempts: 1}
+      Timeout: {AttemptDurationSeconds: 14400}
+      ContainerProperties:
+        Image: !Ref TrainingImage
+        Command: ["Ref::job"]
+        JobRoleArn: !GetAtt TrainingJobRole.Arn
+        ResourceRequirements: [{Type: GPU, Value: "1"}, {Type: VCPU, Value: "4"}, {Type: MEMORY, Value: "14000"}]
+        Environment:
+          - {Name: TABLE, Value: !Ref Table}
+          - {Name: DATA_BUCKET, Value: !Ref DataBucket}
+          - {Name: AWS_REGION, Value: !Ref AWS::Region}
+        LogConfiguration:
+          LogDriver: awslogs
+          Options: {awslogs-group: !Ref FunctionLogs, awslogs-region: !Ref AWS::Region, awslogs-stream-prefix: train}
+
+  TrainingJobRole:
+    Type: AWS::IAM::Role
+    Condition: Training
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Principal: {Service: ecs-tasks.amazonaws.com}, Action: sts:AssumeRole}]
+      ManagedPolicyArns: [!Ref ReadAndLog]
+      Policies:
+        - PolicyName: train
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: dynamodb:PutItem
+                Resource: !GetAtt Table.Arn
+              - Effect: Allow
+                Action: s3:GetObject
+                Resource: !Sub ${DataBucket.Arn}/uploads/*
+              - Effect: Allow
+                Action: [s3:GetObject, s3:PutObject]
+                Resource: [!Sub "${DataBucket.Arn}/models/*", !Sub "${DataBucket.Arn}/snapshots/*"]
+
+  TrainingMachineRole:
+    Type: AWS::IAM::Role
+    Condition: Training
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Principal: {Service: ec2.amazonaws.com}, Action: sts:AssumeRole}]
+      ManagedPolicyArns:
+        - !Sub arn:${AWS::Partition}:iam::aws:policy/service-role/AmazonEC2ContainerServiceforEC2Role
+
+  TrainingMachineProfile:
+    Type: AWS::IAM::InstanceProfile
+    Condition: Training
+    Properties: {Roles: [!Ref TrainingMachineRole]}
+
+  SubmitTraining:
+    Type: AWS::IAM::RolePolicy
+    Condition: Training
+    Properties:
+      RoleName: !Ref RerankRole
+      PolicyName: submit-training
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: batch:SubmitJob
+            Resource: [!Ref TrainingQueue, !Ref TrainingJob]
+          # This action cannot be narrowed to a resource.
+          - Effect: Allow
+            Action: batch:ListJobs
+            Resource: "*"
 
   # ---- The HTTP API ----
 

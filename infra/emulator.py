@@ -21,6 +21,7 @@ import deployed
 ROOT = Path(__file__).resolve().parent.parent
 STACK = "shortlist"
 
+Receive = Callable[[], Awaitable[dict[str, Any]]]
 Send = Callable[[dict[str, Any]], Awaitable[None]]
 
 
@@ -106,6 +107,19 @@ async def wait_for_end_of_input() -> None:
     await ended.wait()
 
 
+def recording(receive: Receive, bodies: list[bytes]) -> Receive:
+    """Passes a request on, and adds its body to `bodies`."""
+    place = len(bodies)
+    bodies.append(b"")
+
+    async def record() -> dict[str, Any]:
+        message = await receive()
+        bodies[place] += message.get("body", b"")
+        return message
+
+    return record
+
+
 async def run(listener: socket.socket, folder: Path) -> None:
     # Imported only now, as ministack reads its settings when it is imported.
     from hypercorn.asyncio import serve
@@ -113,12 +127,21 @@ async def run(listener: socket.socket, folder: Path) -> None:
     from ministack.app import app
     from ministack.core import lambda_runtime
 
-    async def front(scope: dict[str, Any], receive: object, send: Send) -> None:
-        if scope.get("path") == "/_running":
-            # For a test that must know that no function is still at work.
+    submitted: list[bytes] = []
+    own_answers: dict[str, Callable[[], bytes]] = {
+        # For a test that must know that no function is still at work.
+        "/_running": lambda: b"%d" % lambda_runtime.workers_in_use(),
+        # The requests to Batch's SubmitJob, of which ministack keeps only a part.
+        "/_submitted": lambda: b"[%s]" % b",".join(submitted),
+    }
+
+    async def front(scope: dict[str, Any], receive: Receive, send: Send) -> None:
+        if answer := own_answers.get(scope.get("path", "")):
             await send({"type": "http.response.start", "status": 200})
-            await send({"type": "http.response.body", "body": b"%d" % lambda_runtime.workers_in_use()})
+            await send({"type": "http.response.body", "body": answer()})
             return
+        if scope.get("path") == "/v1/submitjob":
+            receive = recording(receive, submitted)
         # The buckets refuse plain HTTP, and ministack's own TLS mode cannot check a JWT. So a request counts
         # as having come through a TLS proxy, unless its X-Forwarded-Proto says otherwise.
         await app({**scope, "scheme": "https"}, receive, send)

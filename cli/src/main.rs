@@ -58,8 +58,8 @@ enum Command {
     Embed(embed::Args),
     /// Measure the ranking on a benchmark, with a simulated recruiter
     Evaluate(evaluate::Args),
-    /// Train the weights that all roles share
-    Train(train::Args),
+    /// Train on labelled roles, or on the decisions in a data folder
+    Train(Box<train::Args>),
     /// Rebuild the index of occupations from O*NET and ESCO (for developers)
     Index(index::Args),
     /// Copy the model to a folder, for use with no network
@@ -78,7 +78,7 @@ fn run(Cli { global, command }: Cli) -> anyhow::Result<()> {
         Command::Inspect(args) => inspect::run(args),
         Command::Embed(args) => embed::run(&global, args),
         Command::Evaluate(args) => evaluate::run(&global, args),
-        Command::Train(args) => train::run(&global, args),
+        Command::Train(args) => train::run(&global, *args),
         Command::Index(args) => index::run(&global, args),
         Command::Model(args) => model::run(&global, args),
         Command::Serve(args) => serve::run(&global, args),

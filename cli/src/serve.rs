@@ -38,11 +38,7 @@ pub struct Args {
 
 /// Serves until it is interrupted. The first line of standard output is its address.
 pub fn run(global: &Global, Args { data: folder, port }: Args) -> anyhow::Result<()> {
-    tracing_subscriber::fmt()
-        .with_max_level(tracing::Level::WARN)
-        .with_ansi(false)
-        .with_writer(io::stderr)
-        .init();
+    log_warnings();
     let runtime = tokio::runtime::Runtime::new()?;
     let data = Data::open(&folder)?;
     let listener = runtime.block_on(TcpListener::bind((Ipv4Addr::LOCALHOST, port)));
@@ -65,6 +61,15 @@ pub fn run(global: &Global, Args { data: folder, port }: Args) -> anyhow::Result
     });
     runtime.shutdown_background();
     outcome
+}
+
+/// Sends the use cases' warnings and errors to standard error.
+pub fn log_warnings() {
+    tracing_subscriber::fmt()
+        .with_max_level(tracing::Level::WARN)
+        .with_ansi(false)
+        .with_writer(io::stderr)
+        .init();
 }
 
 fn router(store: Store, drops: Arc<DropFolder>) -> Router {

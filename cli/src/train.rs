@@ -1,6 +1,7 @@
 //! `shortlist train`: the weights that all roles share, or a learner to compare with.
 
 mod outcome;
+mod store;
 mod tune;
 
 use std::path::PathBuf;
@@ -13,17 +14,26 @@ use crate::{Global, benchmark::Benchmark, input, model, output, terminal::counte
 #[derive(clap::Args)]
 pub struct Args {
     /// Folders of labelled roles, as `shortlist evaluate` reads them; for a learner, one such folder or files of candidates
-    #[arg(value_name = "BENCHMARK_FOLDER", required = true)]
+    #[arg(value_name = "BENCHMARK_FOLDER", required_unless_present = "data")]
     benchmarks: Vec<PathBuf>,
     /// Write the result to this file, not to standard output
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     #[command(flatten)]
     learner: tune::Options,
+    #[command(flatten)]
+    store: store::Options,
 }
 
 /// Trains the shared weights from nothing, and writes them as JSON; or trains and tests a learner.
-pub fn run(global: &Global, Args { benchmarks, out, learner: options }: Args) -> anyhow::Result<()> {
+pub fn run(global: &Global, Args { benchmarks, out, learner: options, store }: Args) -> anyhow::Result<()> {
+    if let Some(folder) = &store.data {
+        anyhow::ensure!(
+            options.learner()?.is_none(),
+            "--data trains the models that `serve` uses, and takes no --method"
+        );
+        return store::run(folder, &store);
+    }
     if let Some(out) = &out {
         let inputs: Vec<_> =
             benchmarks.iter().flat_map(|folder| Benchmark::FILES.map(|file| folder.join(file))).collect();

@@ -22,6 +22,7 @@ BENCHMARKS = [
     "load",
     "load_on_stack",
     "deep",
+    "training",
 ]
 
 

@@ -41,7 +41,7 @@ def main() -> None:
     optimiser = torch.optim.Adam(model.parameters(), lr=request["rate"], fused=True)
     for number in range(1, request["epochs"] + 1):
         pairs = torch.stack([side[torch.randint(len(side), (request["pairs"],))] for side in sides])
-        for batch in pairs.split(request["batch"], dim=1):
+        for batch in torch.split(pairs, request["batch"], dim=1):
             step(model, optimiser, vectors[batch.flatten()])
         if request["gpu"]:
             torch.cuda.synchronize()

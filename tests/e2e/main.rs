@@ -10,4 +10,5 @@ mod operating;
 mod parity;
 mod search;
 mod storage;
+mod training;
 mod workflow;

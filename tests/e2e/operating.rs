@@ -1,22 +1,13 @@
 //! The scripts that docs/deploying.md gives to an operator.
 
-use std::process::Command;
-
 use serde_json::json;
 
 use crate::harness::{ADMIN, CANDIDATES, Deployment, Stack, eventually, list, order, root, text};
 
 /// What a script printed, or why it failed.
 fn run(stack: &Stack, script: &str, arguments: &[&str]) -> Result<String, String> {
-    let mut python = Command::new(root().join(".tools/sam/bin/python"));
-    python.arg(root().join("infra").join(script)).arg("shortlist").args(arguments).env_clear().envs([
-        ("AWS_ENDPOINT_URL", &*stack.name("Endpoint")),
-        ("AWS_ACCESS_KEY_ID", "test"),
-        ("AWS_SECRET_ACCESS_KEY", "test"),
-        ("AWS_DEFAULT_REGION", "us-east-1"),
-        ("AWS_EC2_METADATA_DISABLED", "true"),
-        ("AWS_CONFIG_FILE", "/dev/null"),
-    ]);
+    let mut python = stack.client(root().join(".tools/sam/bin/python"));
+    python.arg(root().join("infra").join(script)).arg("shortlist").args(arguments);
     let output = python.output().unwrap();
     let [printed, failure] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     if output.status.success() { Ok(printed) } else { Err(printed + &failure) }

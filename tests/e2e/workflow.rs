@@ -146,7 +146,7 @@ fn the_schedule_ranks_a_role_whose_change_was_lost_and_then_has_nothing_to_do() 
     stack.run_schedule();
     assert!(stack.stored() == before, "an idle run wrote something");
     let idle = eventually("its metrics", || stack.reports("Rerank").into_iter().nth(1));
-    assert_eq!([&idle["requests"]["s3"], &idle["requests"]["sqs"]], [2, 0], "it only lists two buckets");
+    assert_eq!([&idle["requests"]["s3"], &idle["requests"]["sqs"]], [3, 0], "it only lists the buckets");
     assert!(idle["requests"]["dynamodb"].as_u64() < Some(20), "{idle}");
 }
 

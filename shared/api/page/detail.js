@@ -26,7 +26,8 @@ const part = (title, ...children) => h("div", { class: "part" }, h("h3", {}, tit
 /** @param {Candidate} candidate */
 function reasonsOf({ fit, reasons, filtered_by, unknown }) {
   const influences = reasons?.influences.filter(({ shift }) => Math.abs(shift) >= 0.005) ?? [];
-  const rest = influences.reduce((left, { shift }) => left - shift, fit - (reasons?.prior ?? fit));
+  const boost = reasons?.boost ?? 0;
+  const rest = influences.reduce((left, { shift }) => left - shift, fit - boost - (reasons?.prior ?? fit));
   const line = (/** @type {string} */ tone, /** @type {string} */ figure, /** @type {Child[]} */ text) =>
     h("li", {}, h("span", { class: `figure ${tone}` }, figure), h("span", {}, text));
   const read = reasons?.occupation
@@ -49,6 +50,8 @@ function reasonsOf({ fit, reasons, filtered_by, unknown }) {
             h("q", {}, h("bdi", {}, headline)),
           ]),
         ),
+        Math.abs(boost) >= 0.005 &&
+          line(boost > 0 ? "up" : "down", signed(boost), ["From the model trained on this role's decisions"]),
         Math.abs(rest) >= 0.02 &&
           line(rest > 0 ? "up" : "down", signed(rest), ["From all decisions together"]),
       ),

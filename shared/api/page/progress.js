@@ -31,6 +31,10 @@ const EVENTS = {
   export: ({ rows, format, columns }) =>
     `Exported ${count(rows, "row")} as ${format.toUpperCase()}, with ${columns.join(", ")}`,
   model: ({ model }) => `The model changed to ${model}`,
+  training: ({ shared, outcome, detail }) =>
+    outcome === "failed"
+      ? `Training failed: ${detail}`
+      : `${shared ? "Shared weights" : "This role's own model"} ${outcome.replace("_", " ")}: ${detail}`,
 };
 
 /** @param {number[]} values */

@@ -38,6 +38,7 @@
  * @property {string} keyword
  * @property {number} prior
  * @property {Influence[]} influences
+ * @property {number} [boost]
  */
 
 /**

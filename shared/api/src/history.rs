@@ -8,6 +8,7 @@ use shortlist_service::{
     Act, Difference, Occurrence,
     history::{self, Event, Happening},
     page::MOST_ROWS,
+    training::Report,
     uploads::{State as UploadState, UploadView},
 };
 use utoipa::{IntoParams, ToSchema};
@@ -79,6 +80,8 @@ enum Detail {
     Model {
         model: String,
     },
+    /// A model was trained or given up, or the training job failed.
+    Training(Report),
 }
 
 /// Where a newly starred candidate stood among the undecided just before, from 1.
@@ -125,6 +128,7 @@ impl From<Event> for Detail {
                 Self::Export { format, rows, columns }
             }
             Event::Occurred(Occurrence::ModelChanged { model }) => Self::Model { model },
+            Event::Occurred(Occurrence::Training(report)) => Self::Training(report),
         }
     }
 }

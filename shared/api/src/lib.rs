@@ -10,6 +10,7 @@ mod decisions;
 mod exports;
 mod extract;
 mod history;
+mod models;
 mod narrowing;
 mod openapi;
 mod page;
@@ -59,6 +60,8 @@ fn read_routes() -> OpenApiRouter<Context> {
         .routes(routes!(exports::export))
         .routes(routes!(exports::impact))
         .routes(routes!(report::report))
+        .routes(routes!(models::get_shared_model))
+        .routes(routes!(models::get_role_model))
         .routes(routes!(people::search))
         .routes(routes!(people::get_erasure))
         .routes(routes!(people::get_caller))
@@ -72,6 +75,8 @@ fn write_routes() -> OpenApiRouter<Context> {
         .routes(routes!(uploads::pick_columns, uploads::withdraw_upload))
         .routes(routes!(decisions::decide, decisions::undo))
         .routes(routes!(decisions::apply_sheet))
+        .routes(routes!(models::roll_back_shared_model))
+        .routes(routes!(models::roll_back_role_model))
         .routes(routes!(people::erase))
         .routes(routes!(people::mark_do_not_contact, people::lift_do_not_contact))
 }

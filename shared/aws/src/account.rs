@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use aws_config::{SdkConfig, retry::RetryConfig, timeout::TimeoutConfig};
 
-use crate::{Bucket, DropBucket, SignedLinks, Table, TaskQueue, telemetry::Service};
+use crate::{Bucket, DropBucket, JobQueue, SignedLinks, Table, TaskQueue, telemetry::Service};
 
 /// DynamoDB and SQS answer in milliseconds, so a request that takes this long is better sent again.
 const SMALL_REQUEST: Duration = Duration::from_secs(8);
@@ -15,6 +15,8 @@ pub struct Account {
     s3: aws_sdk_s3::Client,
     dynamodb: aws_sdk_dynamodb::Client,
     sqs: aws_sdk_sqs::Client,
+    /// Only the schedule needs Batch, so the other functions do not link its client.
+    config: SdkConfig,
 }
 
 impl Account {
@@ -30,6 +32,7 @@ impl Account {
             s3: aws_sdk_s3::Client::from_conf(s3.build()),
             dynamodb: aws_sdk_dynamodb::Client::from_conf(dynamodb.timeout_config(brief.clone()).build()),
             sqs: aws_sdk_sqs::Client::from_conf(sqs.timeout_config(brief).build()),
+            config,
         }
     }
 
@@ -51,6 +54,13 @@ impl Account {
     /// Links into the bucket `uploads`, and out of the bucket `data`.
     pub fn links(&self, uploads: String, data: String) -> SignedLinks {
         SignedLinks { client: self.s3.clone(), uploads, data }
+    }
+
+    /// The Batch queue `queue`, for jobs of `definition`.
+    pub fn jobs(&self, queue: String, definition: String) -> JobQueue {
+        let brief = TimeoutConfig::builder().operation_attempt_timeout(SMALL_REQUEST).build();
+        let config = aws_sdk_batch::config::Builder::from(&self.config).timeout_config(brief).build();
+        JobQueue { client: aws_sdk_batch::Client::from_conf(config), queue, definition }
     }
 
     /// The queue at that address.

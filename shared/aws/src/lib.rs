@@ -1,4 +1,4 @@
-//! The storage traits on S3, DynamoDB and SQS, and what every function needs in order to run on Lambda.
+//! The storage traits on S3, DynamoDB, SQS and Batch, and what every function needs in order to run on Lambda.
 //!
 //! No error or log line made here holds a record's body, an object's bytes or a file's name.
 
@@ -9,6 +9,7 @@ mod bucket;
 mod drop_bucket;
 mod failure;
 pub mod gateway;
+mod jobs;
 mod links;
 mod queue;
 mod stack;
@@ -20,6 +21,7 @@ mod tests;
 pub use account::Account;
 pub use bucket::{Bucket, decode_key};
 pub use drop_bucket::DropBucket;
+pub use jobs::JobQueue;
 pub use links::SignedLinks;
 pub use queue::TaskQueue;
 pub use stack::{BadSetting, Stack, setting};

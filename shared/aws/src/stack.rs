@@ -4,7 +4,7 @@ use std::{env, sync::Arc};
 
 use shortlist_service::{Outlets, Store, ports::SystemClock};
 
-use crate::{Account, DropBucket, SignedLinks, TaskQueue, telemetry};
+use crate::{Account, DropBucket, JobQueue, SignedLinks, TaskQueue, telemetry};
 
 /// An environment variable that a function cannot do without is missing, or makes no sense.
 #[derive(Debug, thiserror::Error)]
@@ -30,8 +30,13 @@ impl Stack {
     pub fn store(&self) -> Result<Store, BadSetting> {
         const MEMORY: &str = "AWS_LAMBDA_FUNCTION_MEMORY_SIZE";
         let megabytes: u64 = setting(MEMORY)?.parse().map_err(|_| BadSetting(MEMORY))?;
+        self.store_with_cache((megabytes << 20) / 2)
+    }
+
+    /// The same outside Lambda, with a cache of so many bytes.
+    pub fn store_with_cache(&self, bytes: u64) -> Result<Store, BadSetting> {
         let (table, data) = (self.0.table(setting("TABLE")?), self.0.bucket(setting("DATA_BUCKET")?));
-        Ok(Store::new(Arc::new(table), Arc::new(data), Arc::new(SystemClock), (megabytes << 20) / 2))
+        Ok(Store::new(Arc::new(table), Arc::new(data), Arc::new(SystemClock), bytes))
     }
 
     /// The uploads bucket.
@@ -48,6 +53,12 @@ impl Stack {
     pub fn outlets(&self) -> Result<Outlets, BadSetting> {
         let results = Arc::new(self.0.bucket(setting("RESULTS_BUCKET")?));
         Ok(Outlets { drops: Arc::new(self.drops()?), results, queue: Arc::new(self.queue()?) })
+    }
+
+    /// The training job's queue, unless the stack was deployed without one.
+    pub fn jobs(&self) -> Result<Option<JobQueue>, BadSetting> {
+        let queue = setting("JOB_QUEUE").ok().filter(|queue| !queue.is_empty());
+        queue.map(|queue| Ok(self.0.jobs(queue, setting("JOB_DEFINITION")?))).transpose()
     }
 
     pub(crate) fn links(&self) -> Result<SignedLinks, BadSetting> {

@@ -19,6 +19,8 @@ pub struct Reasons {
     pub prior: Fit,
     /// The few decisions that moved the fit most, largest first.
     pub influences: Vec<Influence>,
+    /// What the role's deep RankNet added to the fit, where it has one.
+    pub boost: Option<f32>,
 }
 
 /// What one decision did to a fit.

@@ -53,7 +53,14 @@ pub struct Data {
     pub(crate) lock: File,
 }
 
+const DATABASE: &str = "store/records.sqlite";
+
 impl Data {
+    /// Whether `root` has been used as a data folder.
+    pub fn is_at(root: &Path) -> bool {
+        root.join(DATABASE).is_file()
+    }
+
     /// Opens the folder, or makes it so that only its owner can read it.
     pub fn open(root: &Path) -> Result<Self, OpenError> {
         let unusable = |source| OpenError::Folder { folder: root.into(), source };
@@ -67,7 +74,7 @@ impl Data {
             TryLockError::Error(error) => unusable(error),
         })?;
 
-        let (database, changes) = Database::open(&root.join("store/records.sqlite"))?;
+        let (database, changes) = Database::open(&root.join(DATABASE))?;
         let objects = Folder::open(root.join("store/objects")).map_err(unusable)?;
         let (queue, queued) = Lanes::open();
         Ok(Self {

@@ -55,6 +55,23 @@ impl Events {
     }
 }
 
+impl Data {
+    /// With no [`Events`] running: does what follows from the changes so far, such as ranking. Whatever needs the
+    /// encoder is left for their next start. False if any of it failed.
+    pub async fn catch_up(&mut self) -> bool {
+        let outlets = self.outlets();
+        loop {
+            let changed: Vec<_> = std::iter::from_fn(|| self.changes.try_recv().ok()).collect();
+            if changed.is_empty() {
+                return true;
+            }
+            if !react::to_changes(&self.store, &outlets, &changed).await.is_empty() {
+                return false;
+            }
+        }
+    }
+}
+
 async fn embed_each(store: Store, encoder: Arc<dyn Encoder>, mut tasks: UnboundedReceiver<Task>) {
     while let Some(task) = tasks.recv().await {
         for _ in 0..TRIES {

@@ -4,6 +4,7 @@
 //! difference between the scores of a pair. Training runs on burn; the trained [`Network`] scores without it.
 
 mod adam;
+mod boost;
 mod layer;
 mod network;
 mod pairs;
@@ -18,6 +19,7 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
+pub use boost::{Blend, Boost, log_odds};
 pub use network::Network;
 pub use pairs::Measure;
 use pairs::Split;

@@ -93,6 +93,7 @@ impl Learner {
             part: part.map(|part| part.span).filter(|span| !span.is_empty()),
             prior: probability(self.witness.prior(likeness)),
             influences,
+            boost: None,
         }
     }
 

@@ -19,6 +19,9 @@ pub struct Explanation {
     pub prior: f32,
     /// The few decisions that moved the fit most, largest first.
     pub influences: Vec<InfluenceJson>,
+    /// What the role's deep RankNet added to the fit. Left out where it has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub boost: Option<f32>,
 }
 
 /// What one decision did to a fit.
@@ -64,6 +67,7 @@ impl Explanation {
             keyword: keywords.get(reasons.keyword).cloned().unwrap_or_default(),
             prior: reasons.prior.get(),
             influences: influences.collect(),
+            boost: reasons.boost,
         }
     }
 }
@@ -77,7 +81,8 @@ impl fmt::Display for Explanation {
             (None, _) => write!(f, "a headline that names no work,")?,
         }
         write!(f, " compared with \"{}\"", self.keyword)?;
-        self.influences.iter().try_for_each(|influence| write!(f, "; {influence}"))
+        self.influences.iter().try_for_each(|influence| write!(f, "; {influence}"))?;
+        self.boost.iter().try_for_each(|boost| write!(f, "; {boost:+.2} from the role's trained model"))
     }
 }
 

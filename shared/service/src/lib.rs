@@ -17,6 +17,7 @@ pub mod ports;
 mod reads;
 mod store;
 mod stored;
+pub mod training;
 mod work;
 
 pub use commands::{decide, people, roles, sheet, uploads};

@@ -155,6 +155,26 @@ pub trait Queue: Send + Sync {
     async fn send(&self, tasks: Vec<Task>) -> PortResult<()>;
 }
 
+/// How a job stands with whatever runs it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum JobState {
+    /// No job has that name.
+    Unknown,
+    /// It waits for a machine, or runs.
+    Active,
+    /// It has ended, well or not, and this says how.
+    Ended(String),
+}
+
+/// Runs the training job somewhere else. A job is known by its name, since the answer to a submission can be lost.
+#[async_trait]
+pub trait Jobs: Send + Sync {
+    /// Asks for a job that is told its `name`. It asks once only, whatever the answer.
+    async fn submit(&self, name: &str) -> PortResult<()>;
+    /// How the job of that name stands.
+    async fn state(&self, name: &str) -> PortResult<JobState>;
+}
+
 /// Turns texts into readings, one for each, in order. It blocks, and fails the same way each time.
 pub trait Encoder: Send + Sync {
     /// Names the model. Readings of two models are never compared.

@@ -2,6 +2,7 @@
 
 use std::{
     collections::HashMap,
+    path::PathBuf,
     process::{Child, Command, Stdio},
 };
 
@@ -45,6 +46,25 @@ impl Emulator {
     /// An output of the stack, or the real name of one of its resources.
     pub fn name(&self, logical: &str) -> String {
         self.names[logical].clone()
+    }
+
+    /// All of those, as JSON.
+    pub fn names(&self) -> String {
+        serde_json::to_string(&self.names).unwrap()
+    }
+
+    /// A program whose AWS clients reach the emulator, and nothing else.
+    pub fn client(&self, program: PathBuf) -> Command {
+        let mut command = Command::new(program);
+        command.env_clear().envs([
+            ("AWS_ENDPOINT_URL", &*self.name("Endpoint")),
+            ("AWS_ACCESS_KEY_ID", "test"),
+            ("AWS_SECRET_ACCESS_KEY", "test"),
+            ("AWS_DEFAULT_REGION", "us-east-1"),
+            ("AWS_EC2_METADATA_DISABLED", "true"),
+            ("AWS_CONFIG_FILE", "/dev/null"),
+        ]);
+        command
     }
 
     /// Whether no function is running.

@@ -116,10 +116,15 @@ pub fn root() -> &'static Path {
 
 /// The built `shortlist` command.
 pub fn shortlist() -> Command {
+    Command::new(binary("shortlist"))
+}
+
+/// One of the workspace's programs.
+pub fn binary(name: &str) -> PathBuf {
     let target = env::var_os("CARGO_TARGET_DIR").map_or("target".into(), PathBuf::from);
-    let binary = root().join(target).join("release/shortlist");
+    let binary = root().join(target).join("release").join(name);
     assert!(binary.exists(), "{} is not built; run the tests with tests/run", binary.display());
-    Command::new(binary)
+    binary
 }
 
 /// What a server prints once it is ready. Empty if it ended instead.

@@ -4,7 +4,7 @@ use std::{
     cell::RefCell,
     fs::{self, File},
     path::{Path, PathBuf},
-    process::{Child, Stdio},
+    process::{Child, Command, Stdio},
 };
 
 use reqwest::blocking::RequestBuilder;
@@ -47,13 +47,19 @@ impl Serve {
     pub fn restart(&self) {
         self.kill();
         let log = File::options().create(true).append(true).open(self.path("log")).unwrap();
-        let mut command = shortlist();
-        command.args(["serve", "--port", "0", "--data"]).arg(self.path("data"));
-        let child = command.stdout(Stdio::piped()).stderr(log).spawn().unwrap();
+        let child =
+            self.command("serve").args(["--port", "0"]).stdout(Stdio::piped()).stderr(log).spawn().unwrap();
         let mut process = Process { child, url: String::new() };
         process.url = first_line(&mut process.child).trim_end_matches('/').into();
         assert!(process.url.starts_with("http://"), "serve did not start: {:#?}", self.log());
         self.running.replace(Some(process));
+    }
+
+    /// A command of `shortlist` on its folder.
+    pub fn command(&self, name: &str) -> Command {
+        let mut command = shortlist();
+        command.args([name, "--data"]).arg(self.path("data"));
+        command
     }
 
     /// A path in its folder, whose `data` is the server's.

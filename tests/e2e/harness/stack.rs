@@ -29,8 +29,17 @@ pub struct Stack {
 impl Stack {
     /// Waits for the stack, and deploys it if no test has.
     pub fn borrow() -> Self {
-        let emulator = EMULATOR.as_ref().expect("infra/emulate failed, and says why above");
-        let tokens = RefCell::new(TOKENS.lock().unwrap_or_else(PoisonError::into_inner));
+        Self::on(&EMULATOR, &TOKENS)
+    }
+
+    /// Deploys a stack that no other test uses.
+    pub fn own() -> Self {
+        Self::on(Box::leak(Box::new(Emulator::start())), Box::leak(Box::default()))
+    }
+
+    fn on(emulator: &'static Option<Emulator>, tokens: &'static Mutex<HashMap<String, String>>) -> Self {
+        let emulator = emulator.as_ref().expect("infra/emulate failed, and says why above");
+        let tokens = RefCell::new(tokens.lock().unwrap_or_else(PoisonError::into_inner));
         let since_millisecond = SystemTime::now().duration_since(UNIX_EPOCH).unwrap().as_millis() as u64;
         Self { emulator, tokens, since_millisecond }
     }

@@ -1,4 +1,3 @@
-use burn::backend::Flex;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde::Deserialize;
@@ -8,6 +7,13 @@ use super::{
     trainer::{Batch, matrix},
     *,
 };
+
+/// With the feature `cuda`, it is the card that is compared with PyTorch. Its products may round to 10 bits.
+#[cfg(feature = "cuda")]
+type Tested = burn::backend::Cuda;
+#[cfg(not(feature = "cuda"))]
+type Tested = Flex;
+const TOLERANCE: f32 = if cfg!(feature = "cuda") { 5e-3 } else { 1e-5 };
 
 type Rows = Vec<Vec<f32>>;
 
@@ -37,7 +43,7 @@ impl Fixture {
     }
 
     /// The trainer after so many of the steps.
-    fn trainer(&self, steps: usize) -> Trainer<Flex> {
+    fn trainer(&self, steps: usize) -> Trainer<Tested> {
         let put = |rows: &Rows| matrix(rows.concat(), rows[0].len());
         let (masks, weights) = (self.masks.each_ref().map(put), self.weights.each_ref().map(put));
         let start = Trainer::new(put(&self.vectors), masks, weights, self.rate);
@@ -55,7 +61,7 @@ impl Step {
 fn assert_close(ours: &[f32], theirs: &[f32]) {
     assert_eq!(ours.len(), theirs.len());
     for (ours, theirs) in ours.iter().zip(theirs) {
-        assert!((ours - theirs).abs() < 1e-5, "{ours} is not PyTorch's {theirs}");
+        assert!((ours - theirs).abs() < TOLERANCE, "{ours} is not PyTorch's {theirs}");
     }
 }
 

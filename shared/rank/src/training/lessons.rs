@@ -1,10 +1,13 @@
 //! What the shared RankNet is trained on.
 
-use rand::{Rng, RngExt, SeedableRng, seq::IndexedRandom};
+use rand::{
+    Rng, RngExt, SeedableRng,
+    seq::{IndexedRandom, index},
+};
 use rand_chacha::ChaCha8Rng;
 use shortlist_domain::{Decided, Reading};
 
-use crate::{Evidence, Model, ranknet::UNDECIDED};
+use crate::{Evidence, Learner, Model};
 
 /// The counts of decisions at which a log is stopped to see what comes next.
 pub(super) const STOPS: [usize; 10] = [1, 2, 4, 7, 11, 17, 26, 41, 61, 100];
@@ -12,6 +15,8 @@ pub(super) const STOPS: [usize; 10] = [1, 2, 4, 7, 11, 17, 26, 41, 61, 100];
 const KEPT_FROM_THE_TOP: f32 = 12.0;
 /// Pairs drawn from one ranking.
 const PAIRS: usize = 64;
+/// The most undecided candidates at one moment of a log.
+const SAMPLED: usize = 2000;
 
 /// Evidence on candidates at moments of some reviews, and whether each turned out to be wanted.
 #[derive(Clone, Debug, Default)]
@@ -27,28 +32,33 @@ pub struct Lessons {
 }
 
 impl Lessons {
-    /// What a role's log teaches: at several moments, the evidence so far on those who were decided on later. Where no
-    /// one was ever rejected, the undecided stand in, lightly, for the unwanted.
+    /// What a role's log teaches: at several moments, the evidence so far on those who were decided on later.
+    ///
+    /// Recruiters decide on the top of the list, where a close match is hardly better than the next, so those alone
+    /// would teach that it counts for nothing. A sample of the undecided stands beside them, each wanted by the
+    /// chance that the whole log gives them.
     pub fn from_log(model: &Model, keywords: &[Reading], readings: &[&Reading], decided: &[Decided]) -> Self {
         let taught: Vec<_> =
             decided.iter().filter(|decided| decided.verdict.wanted.is_some()).copied().collect();
-        let has_rejections = taught.iter().any(|decided| decided.verdict.wanted == Some(false));
+        let hindsight = Learner::learn(model, keywords, readings, &taught).1;
         let (mut lessons, mut random) = (Self::default(), ChaCha8Rng::seed_from_u64(0));
         let doubling = std::iter::successors(Some(200), |stop| Some(stop * 2));
         for stop in STOPS.into_iter().chain(doubling).take_while(|&stop| stop < taught.len()) {
-            let mut labels = vec![(!has_rejections).then_some((false, UNDECIDED)); readings.len()];
+            let mut labels = vec![None; readings.len()];
+            for at in index::sample(&mut random, readings.len(), SAMPLED.min(readings.len())) {
+                labels[at] = Some(random.random::<f32>() < hindsight[at].get());
+            }
             for (number, decided) in taught.iter().enumerate() {
                 if let Some(label) = labels.get_mut(decided.candidate as usize) {
-                    *label = decided.verdict.wanted.filter(|_| number >= stop).map(|wanted| (wanted, 1.0));
+                    *label = decided.verdict.wanted.filter(|_| number >= stop);
                 }
             }
             let evidence = Evidence::gather(model, keywords, readings, &taught[..stop]);
-            let labelled =
-                evidence.into_iter().zip(labels).filter_map(|(evidence, label)| Some((evidence, label?)));
-            lessons.add_moment(
-                labelled.map(|(evidence, (wanted, weight))| (evidence, wanted, weight)),
-                &mut random,
-            );
+            let labelled = evidence
+                .into_iter()
+                .zip(labels)
+                .filter_map(|(evidence, wanted)| Some((evidence, wanted?, 1.0)));
+            lessons.add_moment(labelled, &mut random);
         }
         lessons
     }

@@ -11,6 +11,7 @@ fn a_row_gives_its_place_and_its_reasons_without_anyone_erased() {
         part: Some(0..4),
         occupation: Some("chef".into()),
         keyword: 1,
+        boost: None,
         prior: 0.5.into(),
         influences,
     };

@@ -137,6 +137,7 @@ async fn create(
         born_at: counter + 1,
         afresh_at: counter + 1,
         cleared_at: 0,
+        learning: Default::default(),
         has_remains: deleted.as_ref().is_some_and(|role| role.has_remains),
     };
     let (pool, organisation) =

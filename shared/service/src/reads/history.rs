@@ -40,6 +40,7 @@ impl Event {
             Self::Occurred(Occurrence::Ranked(_)) => "ranking",
             Self::Occurred(Occurrence::Exported { .. }) => "export",
             Self::Occurred(Occurrence::ModelChanged { .. }) => "model",
+            Self::Occurred(Occurrence::Training(_)) => "training",
         }
     }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use foldhash::HashMap;
 use shortlist_domain::{Candidate, DecisionKind, Filter, Screen, Screening};
+use shortlist_rank::deep::Boost;
 use shortlist_report::{Explanation, Listed};
 
 use super::view::View;
@@ -15,6 +16,7 @@ use crate::{
         document::key,
         heads::ROLES,
         marks::{self, Stars},
+        models,
         ranking::Line,
         snapshot::Locator,
     },
@@ -134,8 +136,14 @@ impl View {
             Err(Error::Missing(_)) => None,
             reading => reading?,
         };
-        let Some(reasons) = reading.map(|reading| self.head.learner.explain(&reading)) else {
-            return Ok(None);
+        let Some(reading) = reading else { return Ok(None) };
+        let reasons = match &self.head.boost {
+            None => self.head.learner.explain(&reading),
+            Some(path) => match models::weights::<Boost>(&self.store, path).await {
+                // A model that is given up can go before the ranking that it had a part in.
+                Err(Error::Missing(_)) => return Ok(None),
+                boost => boost?.explain(&self.head.learner, &reading),
+            },
         };
         let mut decided = HashMap::default();
         for influence in &reasons.influences {

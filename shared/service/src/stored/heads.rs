@@ -4,7 +4,10 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use shortlist_domain::Filter;
 
-use super::document::{Document, Versioned, key};
+use super::{
+    document::{Document, Versioned, key},
+    models::Learning,
+};
 use crate::{
     Error, Name, Store,
     error::Result,
@@ -46,7 +49,7 @@ pub struct Role {
     /// The pool's version when the role closed. Uploads that finish later are left out.
     pub(crate) closed_at: Option<u64>,
     pub(crate) deleted: bool,
-    /// Rises with each entry of its log, and with each rewriting of the log.
+    /// Rises with each entry of its log, each rewriting of the log, and each change of its own model.
     pub(crate) counter: u64,
     /// The counter when it was made. Log entries below it belong to a deleted role.
     pub(crate) born_at: u64,
@@ -56,6 +59,9 @@ pub struct Role {
     pub(crate) cleared_at: u64,
     /// Whether records of a deleted role of this name may still be stored.
     pub(crate) has_remains: bool,
+    /// Its own models.
+    #[serde(default)]
+    pub(crate) learning: Learning,
 }
 
 impl Role {
@@ -116,6 +122,12 @@ pub struct Organisation {
     pub swept: u64,
     /// Salts the hashes of erased people. Drawn at the first erasure.
     pub salt: String,
+    /// The weights shared by all roles.
+    #[serde(default)]
+    pub learning: Learning,
+    /// The counter when those last changed. Older rankings must go.
+    #[serde(default)]
+    pub cleared_at: u64,
 }
 
 impl Organisation {
@@ -137,6 +149,12 @@ pub struct Kept {
     pub role_counter: u64,
     pub pool_version: u64,
     pub path: String,
+}
+
+impl Kept {
+    pub fn organisation_counter(&self) -> u64 {
+        self.revision - self.role_counter - self.pool_version
+    }
 }
 
 /// The last few rankings of a role, oldest first.

@@ -48,6 +48,8 @@ pub enum Occurrence {
         /// To which.
         model: String,
     },
+    /// A model was trained or given up, or the job failed.
+    Training(crate::training::Report),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -16,18 +16,31 @@ pub struct Keywords {
     role: Name,
     phrases: Vec<String>,
     encoder: String,
-    /// In postcard's encoding, as hex digits.
-    readings: String,
+    readings: Packed,
+}
+
+/// Readings in a record: in postcard's encoding, as hex digits.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Packed(String);
+
+impl Packed {
+    pub fn new(readings: &[Reading]) -> Self {
+        Self(hex::encode(postcard::to_stdvec(readings).expect("readings know their lengths")))
+    }
+
+    pub fn unpack(&self, record: &RecordKey) -> Result<Vec<Reading>> {
+        let readings = hex::decode(&self.0).ok().and_then(|bytes| postcard::from_bytes(&bytes).ok());
+        readings.ok_or_else(|| Error::Corrupt(format!("the record {}/{}", record.partition, record.sort)))
+    }
 }
 
 impl Keywords {
     pub fn new(role: &Role, encoder: &str, readings: &[Reading]) -> Self {
-        let readings = hex::encode(postcard::to_stdvec(readings).expect("readings know their lengths"));
         Self {
             role: role.name.clone(),
             phrases: role.settings.keywords.clone(),
             encoder: encoder.into(),
-            readings,
+            readings: Packed::new(readings),
         }
     }
 
@@ -40,8 +53,7 @@ impl Keywords {
     }
 
     pub fn readings(&self) -> Result<Vec<Reading>> {
-        let readings = hex::decode(&self.readings).ok().and_then(|bytes| postcard::from_bytes(&bytes).ok());
-        readings.ok_or_else(|| Error::Corrupt(format!("the record {KEYWORDS}/{}", self.role)))
+        self.readings.unpack(&self.key())
     }
 }
 

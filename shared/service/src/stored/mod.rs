@@ -8,6 +8,7 @@ pub mod journal;
 pub mod keywords;
 pub mod log;
 pub mod marks;
+pub mod models;
 pub mod ranking;
 pub mod segment;
 pub mod segments;

@@ -80,6 +80,8 @@ pub struct Head {
     pub counts: Counts,
     pub removed: Vec<Removal>,
     pub learner: Learner,
+    /// Where the role's own model is stored, if one had a part in the fits.
+    pub boost: Option<String>,
     /// By place in the pool.
     pub standings: BTreeMap<u32, Standing>,
     /// For each group of look-alikes, the places of those who are decided, and how.

@@ -14,6 +14,7 @@ use crate::{
         keywords::Keywords,
         segments::{Chunk, Readings},
     },
+    training::probes::Probes,
 };
 
 /// The encoder that runs in this process.
@@ -43,6 +44,7 @@ pub async fn perform(store: &Store, encoder: &Arc<dyn Encoder>, task: &Task) -> 
     match task {
         Task::Keywords { role } => {
             let role = role.parse()?;
+            retrying(|| Probes::ensure(store, encoder)).await?;
             retrying(|| read_keywords(store, encoder, &role)).await
         }
         Task::Chunk { pool, upload, chunk } => {

@@ -1,11 +1,12 @@
 //! The use cases that events start.
 
+mod boosting;
 mod chunks;
 pub mod embed;
 pub mod ingest;
 pub(crate) mod merge;
 mod movement;
-mod publish;
+pub(crate) mod publish;
 mod purge;
 pub mod react;
 mod results;

@@ -9,7 +9,7 @@ use foldhash::HashMap;
 use shortlist_domain::{Decided, Key, Reading, Removal, Screen, Verdict};
 use shortlist_rank::{Inputs, Model, Ranked};
 
-use super::{embed, merge, movement};
+use super::{boosting::Boosting, embed, merge, movement};
 use crate::{
     Error, Name, Occurrence, Standing, Store, Upload,
     error::Result,
@@ -37,7 +37,8 @@ pub async fn publish(store: &Store, queue: &dyn Queue, role: &Name) -> Result<bo
         let Some(heads) = Heads::read_any(store, role).await?.filter(Heads::is_behind) else {
             return Ok(true);
         };
-        let Some(material) = gather(store, queue, &heads).await? else { return Ok(false) };
+        let Some(mut material) = gather(store, queue, &heads).await? else { return Ok(false) };
+        material.boosting = Boosting::read(store, &heads, &material.merged, &material.readings).await?;
         let previous = movement::Previous::read(store, &heads).await?;
         let (whole, difference, bytes) = compute({
             let store = store.clone();
@@ -74,7 +75,10 @@ pub struct Material {
     pub heads: Heads,
     pub merged: Arc<Merged>,
     encoder: String,
-    keywords: Vec<Reading>,
+    model: Arc<Model>,
+    /// Filled in only for making a ranking.
+    boosting: Option<Boosting>,
+    pub keywords: Vec<Reading>,
     /// By source and chunk. Those that no candidate needs are left empty.
     readings: Vec<Vec<Arc<Readings>>>,
     screened: Arc<(Vec<bool>, Vec<Removal>)>,
@@ -82,7 +86,7 @@ pub struct Material {
     do_not_contact: Arc<Vec<Key>>,
 }
 
-async fn gather(store: &Store, queue: &dyn Queue, heads: &Heads) -> Result<Option<Material>> {
+pub async fn gather(store: &Store, queue: &dyn Queue, heads: &Heads) -> Result<Option<Material>> {
     let Heads { role, organisation, .. } = heads;
     let keywords = Keywords::read(store, &role.name).await?;
     let Some((encoder, keywords)) =
@@ -116,8 +120,19 @@ async fn gather(store: &Store, queue: &dyn Queue, heads: &Heads) -> Result<Optio
     };
     let version = format!("{}{:?}", edition.path(), role.settings.filter);
     let screened = store.wholes.get(&format!("screen#{}", role.name), &version, screen).await?;
-    let (heads, keywords) = (heads.clone(), keywords.readings()?);
-    Ok(Some(Material { heads, merged, encoder, keywords, readings, screened, log, do_not_contact }))
+    let (heads, keywords, model) = (heads.clone(), keywords.readings()?, organisation.model(store).await?);
+    Ok(Some(Material {
+        heads,
+        merged,
+        encoder,
+        model,
+        boosting: None,
+        keywords,
+        readings,
+        screened,
+        log,
+        do_not_contact,
+    }))
 }
 
 async fn read_readings(
@@ -153,28 +168,53 @@ fn locate(readings: &[Vec<Arc<Readings>>], at: Locator) -> Option<&Reading> {
 }
 
 impl Material {
+    /// One for each candidate.
+    pub fn readings(&self) -> Vec<&Reading> {
+        self.merged.locators.iter().filter_map(|&at| locate(&self.readings, at)).collect()
+    }
+
+    fn standings(&self) -> BTreeMap<u32, Standing> {
+        log::standings(self.log.iter(), |key| self.merged.place(key)).into_iter().collect()
+    }
+
+    /// The verdicts of the role's own log, oldest first.
+    #[cfg(feature = "trainer")]
+    pub fn decided(&self) -> Vec<Decided> {
+        decided(&self.standings(), &[])
+    }
+
+    /// The role's own model learned from decisions, so without any it has no part.
+    fn boosting_for(&self, decided: &[Decided]) -> Option<&Boosting> {
+        self.boosting.as_ref().filter(|_| !decided.is_empty())
+    }
+
     pub fn rank_with(&self, decided: &[Decided]) -> Ranked {
-        let readings: Vec<&Reading> =
-            self.merged.locators.iter().filter_map(|&at| locate(&self.readings, at)).collect();
-        shortlist_rank::rank(&Inputs {
-            model: &Model::shipped(),
+        let inputs = Inputs {
+            model: &self.model,
             keywords: &self.keywords,
-            readings: &readings,
+            readings: &self.readings(),
             decided,
             passes: &self.screened.0,
             recall: self.heads.role.settings.recall,
-        })
+        };
+        match self.boosting_for(decided) {
+            None => shortlist_rank::rank(&inputs),
+            Some(boosting) => {
+                let scores: Vec<f32> = self.merged.locators.iter().map(|&at| boosting.score(at)).collect();
+                boosting.blend.rank(&inputs, &scores)
+            }
+        }
     }
 
     fn rank(&self) -> (Head, Vec<shortlist_domain::Entry>) {
-        let standings: BTreeMap<u32, Standing> =
-            log::standings(self.log.iter(), |key| self.merged.place(key)).into_iter().collect();
+        let standings = self.standings();
         let mut do_not_contact: Vec<u32> =
             self.do_not_contact.iter().filter_map(|&key| self.merged.place(key)).collect();
         do_not_contact.sort_unstable();
         do_not_contact.dedup();
 
-        let Ranked { ranking, learner } = self.rank_with(&decided(&standings, &do_not_contact));
+        let decided = decided(&standings, &do_not_contact);
+        let Ranked { ranking, learner } = self.rank_with(&decided);
         let mut decided_look_alikes = BTreeMap::<_, Vec<_>>::new();
         for (&place, standing) in &standings {
             if let Some((group, said)) =
@@ -192,6 +232,7 @@ impl Material {
             counts: ranking.entries.iter().map(|entry| entry.status).collect(),
             removed: self.screened.1.clone(),
             learner,
+            boost: self.boosting_for(&decided).map(|boosting| boosting.path.clone()),
             standings,
             decided_look_alikes,
             do_not_contact,

@@ -91,6 +91,9 @@ async fn clear(
     for role in &roles {
         tidy::remains(store, role).await?;
         retrying(|| scrub_log(store, role, erased)).await?;
+    }
+    crate::training::retire(store).await?;
+    for role in &roles {
         complete &= publish(store, &*outlets.queue, role).await?;
         tidy::rankings(store, role).await?;
     }

@@ -14,12 +14,13 @@ use super::{
 use crate::{
     Outlets, Stage, Store, Upload,
     error::Result,
-    ports::LINK_LIFETIME,
+    ports::{Jobs, LINK_LIFETIME},
     stored::{
         document::Versioned,
         heads::{Heads, Organisation},
         upload::{UPLOADS, Watch},
     },
+    training,
 };
 
 /// An upload that has got no further in this time has no function working on it.
@@ -49,11 +50,20 @@ pub struct Summary {
     pub results_repaired: usize,
     /// Whether erasures were finished.
     pub purged: bool,
+    /// Training jobs that were submitted.
+    pub jobs_submitted: usize,
     /// Pieces of work that failed, and were logged.
     pub failures: usize,
 }
 
 impl Summary {
+    /// The last piece of a run, where there is a place to run the training job.
+    pub async fn attend_to_training(&mut self, store: &Store, jobs: &dyn Jobs) {
+        let submitted = training::dispatch(store, jobs).await;
+        self.jobs_submitted += usize::from(matches!(submitted, Ok(true)));
+        self.count("training", submitted.map(drop));
+    }
+
     /// 1 if the work was done. A failure is counted, and stops nothing else.
     fn count(&mut self, work: &str, outcome: Result<()>) -> usize {
         outcome.inspect_err(|error| tracing::error!(work, %error, "scheduled work failed")).map_or_else(
@@ -69,8 +79,9 @@ impl Summary {
 /// One run. With nothing to do it lists the buckets and a few partitions, and writes nothing.
 pub async fn run(store: &Store, outlets: &Outlets, patience: Patience) -> Result<Summary> {
     let mut summary = Summary::default();
-    for heads in Heads::list(store).await?.iter().filter(|heads| heads.is_behind() || heads.role.has_remains)
-    {
+    let mut roles = Heads::list(store).await?;
+    summary.count("retire", training::retire_any(store, &mut roles).await);
+    for heads in roles.iter().filter(|heads| heads.is_behind() || heads.role.has_remains) {
         summary.roles_ranked += summary.count("rank", react::rank(store, outlets, &heads.role.name).await);
     }
 

@@ -74,7 +74,9 @@ pub async fn rankings(store: &Store, role: &Name) -> Result<()> {
         // The latest stays until another takes its place, so that there is always one to show.
         let latest = kept.pop();
         kept.retain(|it| {
-            it.pool_version >= heads.pool.cleared_at && it.role_counter >= heads.role.cleared_at
+            it.pool_version >= heads.pool.cleared_at
+                && it.role_counter >= heads.role.cleared_at
+                && it.organisation_counter() >= heads.organisation.cleared_at
         });
         kept.extend(latest);
         // One of a later revision than any published may be about to be.

@@ -10,4 +10,6 @@ mod repair;
 mod report;
 mod script;
 mod simulation;
+#[cfg(feature = "trainer")]
+mod training;
 mod uploads;

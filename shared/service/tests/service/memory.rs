@@ -12,7 +12,7 @@ use bytes::Bytes;
 use jiff::Timestamp;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use shortlist_domain::{Key, Reading};
+use shortlist_domain::{Key, Reading, headline, personal};
 use shortlist_service::{
     Outlets, Store,
     ports::{
@@ -318,7 +318,17 @@ impl Encoder for WordEncoder {
 
     fn read_headlines(&self, headlines: &[&str]) -> PortResult<Vec<Reading>> {
         self.1.contents().traffic.headlines_embedded += headlines.len();
-        self.read_keywords(headlines)
+        // As the real one does, unless it is to be at fault.
+        let impersonal = |text: &&str| {
+            let is_cut = self.0 != "all words" && !personal::spans(text).is_empty();
+            if is_cut {
+                headline::pieces(text).into_iter().map(|job| job.text).next().unwrap_or_default()
+            } else {
+                text.to_string()
+            }
+        };
+        let texts: Vec<String> = headlines.iter().map(impersonal).collect();
+        self.read_keywords(&texts.iter().map(String::as_str).collect::<Vec<_>>())
     }
 
     fn read_keywords(&self, keywords: &[&str]) -> PortResult<Vec<Reading>> {

@@ -15,6 +15,7 @@ use crate::{
 #[tokio::test(start_paused = true)]
 async fn a_large_file_fans_out_and_appears_all_at_once() {
     let mut bench = Bench::new().await;
+    bench.traffic();
     bench.memory.drop_file("hr/large.csv", crowd(4_500));
     let dropped = bench.intercept();
     bench.deliver(&dropped[0]).await;
