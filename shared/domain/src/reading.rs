@@ -32,12 +32,14 @@ impl Qualifiers {
     }
 
     /// The set as one byte.
+    #[inline]
     pub fn bits(self) -> u8 {
         let flags = [self.executive, self.senior, self.junior, self.seeking, self.aspiring];
         flags.into_iter().fold(0, |bits, flag| bits << 1 | u8::from(flag))
     }
 
     /// The set that has these [`Self::bits`].
+    #[inline]
     pub fn from_bits(bits: u8) -> Self {
         let [aspiring, seeking, junior, senior, executive] = std::array::from_fn(|at| bits >> at & 1 == 1);
         Self { aspiring, seeking, junior, senior, executive }
@@ -125,18 +127,21 @@ impl Reading {
     /// The jobs that the text names, likeliest first. Where it says nothing about work, one part of weight 0.
     #[inline]
     pub fn parts(&self) -> impl Iterator<Item = Part<'_>> {
-        self.bytes.chunks_exact(HEADER + usize::from(self.dimensions)).map(|bytes| {
-            let number = |at: usize| u16::from_le_bytes([bytes[at], bytes[at + 1]]);
-            Part {
-                span: number(0).into()..number(2).into(),
-                occupation: Some(number(4)).filter(|&number| number != NO_OCCUPATION),
-                weight: f32::from(bytes[6]) / 255.0,
-                familiarity: f32::from(bytes[7]) / 255.0,
-                qualifiers: Qualifiers::from_bits(bytes[8]),
-                occupation_dimensions: bytes[9],
-                vector: bytemuck::cast_slice(&bytes[HEADER..]),
-            }
-        })
+        self.bytes.chunks_exact(HEADER + usize::from(self.dimensions)).map(
+            #[inline(always)]
+            |bytes| {
+                let number = |at: usize| u16::from_le_bytes([bytes[at], bytes[at + 1]]);
+                Part {
+                    span: number(0).into()..number(2).into(),
+                    occupation: Some(number(4)).filter(|&number| number != NO_OCCUPATION),
+                    weight: f32::from(bytes[6]) / 255.0,
+                    familiarity: f32::from(bytes[7]) / 255.0,
+                    qualifiers: Qualifiers::from_bits(bytes[8]),
+                    occupation_dimensions: bytes[9],
+                    vector: bytemuck::cast_slice(&bytes[HEADER..]),
+                }
+            },
+        )
     }
 
     /// A unit vector for the text's main job, as a learner's input. Its length is the same for every reading of one
