@@ -10,5 +10,6 @@ mod operating;
 mod parity;
 mod search;
 mod storage;
+mod stores;
 mod training;
 mod workflow;
