@@ -32,7 +32,7 @@ def run(setting: Setting) -> None:
         headlines = pools.headlines(setting.data, size, seed=9)
         file = pools.write_candidates(setting.scratch / "pool.csv", headlines)
         # The peers take as long whatever their vectors hold.
-        vectors = np.random.default_rng(0).standard_normal((size + 1, 384), np.float32) / 20
+        vectors = np.random.default_rng(0).standard_normal((size + 1, 384), np.float32) / np.float32(20)
         with serve(setting, f"data{size}") as server:
             Client(server.url).call("PUT", "/roles/hr", {"keywords": [KEYWORDS]})
             Client(server.url).upload("hr", file)

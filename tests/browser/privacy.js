@@ -17,6 +17,8 @@ const PERSONAL =
 
 test("nothing personal reaches the browser until it is asked for", async () => {
   await ranked("blind", PEOPLE, {
+    // A perfect match would move too little after one rejection for that to be named.
+    keywords: ["recruiter"],
     filter: { location: ["Iceland"], exclude_values: { origin: ["Lemuria"] } },
   });
   await visit("/#/roles/blind", async (page) => {
