@@ -10,6 +10,7 @@ from bench import pools
 from bench.server import megabytes
 from bench.setting import Setting, print_table
 from bench.stack import FUNCTIONS, ROOT, Stack, deployed
+from bench.timing import run_program
 
 # The largest takes ten minutes of CPU to embed.
 SIZES = [int(size) for size in os.environ.get("POOL_SIZES", "10000,100000,1000000").split(",")]
@@ -34,19 +35,12 @@ def run(setting: Setting) -> None:
 
 
 def package(setting: Setting, stack: Stack, function: str) -> list[str]:
-    """The cold start is what a first invocation takes more than a second, on the function's sample event."""
-    binary = (setting.shortlist.parent / function.lower()).read_bytes()
-    event = (ROOT / f"events/{function.lower()}.json").read_bytes()
-    extra = []
-    for _ in range(3):
-        stack.make_cold(function)
-        extra.append(stack.invoke(function, event) - stack.invoke(function, event))
-    return [
-        function,
-        f"{len(binary) / 1e6:.0f}",
-        f"{len(zlib.compress(binary)) / 1e6:.0f}",
-        f"{min(extra) * 1000:.0f}",
-    ]
+    binary = setting.shortlist.parent / function.lower()
+    if function == "Embed":
+        run_program([setting.shortlist, "model", "--out", setting.scratch / "model"])
+    start = min(stack.cold_start(function, binary, setting.scratch) for _ in range(5))
+    sizes = [binary.stat().st_size, len(zlib.compress(binary.read_bytes()))]
+    return [function, *(f"{size / 1e6:.0f}" for size in sizes), f"{start * 1000:.0f}"]
 
 
 def follow_a_pool(stack: Stack, file: bytes) -> None:

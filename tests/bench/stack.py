@@ -2,6 +2,7 @@
 
 import json
 import os
+import socket
 import subprocess
 import sys
 import time
@@ -50,18 +51,33 @@ class Stack:
             )["AuthenticationResult"]["AccessToken"]
         return Client(self.names["Url"], {"Authorization": f"Bearer {self.tokens[name]}"})
 
-    def invoke(self, function: str, event: bytes) -> float:
-        start = time.perf_counter()
+    def invoke(self, function: str, event: bytes) -> None:
         self.aws["lambda"].invoke(FunctionName=self.names[function], Payload=event)["Payload"].read()
-        return time.perf_counter() - start
 
-    def make_cold(self, function: str) -> None:
-        """A change of its settings ends a function's processes."""
+    def cold_start(self, function: str, binary: Path, package: Path) -> float:
+        """The seconds from starting a function's process until it asks for an event, as Lambda counts its start."""
         settings = self.aws["lambda"].get_function_configuration(FunctionName=self.names[function])
-        variables = settings["Environment"]["Variables"] | {"STARTED": str(time.time())}
-        self.aws["lambda"].update_function_configuration(
-            FunctionName=self.names[function], Environment={"Variables": variables}
-        )
+        with socket.create_server(("127.0.0.1", 0)) as runtime:
+            runtime.settimeout(30)
+            environment = settings["Environment"]["Variables"] | {
+                "AWS_LAMBDA_RUNTIME_API": f"127.0.0.1:{runtime.getsockname()[1]}",
+                "AWS_LAMBDA_FUNCTION_NAME": self.names[function],
+                "AWS_LAMBDA_FUNCTION_MEMORY_SIZE": str(settings["MemorySize"]),
+                "AWS_LAMBDA_FUNCTION_VERSION": "$LATEST",
+                "LAMBDA_TASK_ROOT": str(package),
+                "AWS_ENDPOINT_URL": self.names["Endpoint"],
+                "AWS_ACCESS_KEY_ID": "test",
+                "AWS_SECRET_ACCESS_KEY": "test",
+                "AWS_REGION": "us-east-1",
+                "AWS_EC2_METADATA_DISABLED": "true",
+            }
+            start = time.perf_counter()
+            with subprocess.Popen([binary], env=environment, cwd=package) as process:
+                try:
+                    _connection = runtime.accept()
+                    return time.perf_counter() - start
+                finally:
+                    process.kill()
 
     def await_idle(self) -> None:
         """Returns once no function has run for longer than the emulator takes to poll."""

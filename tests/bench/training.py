@@ -12,14 +12,11 @@ import subprocess
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from bench import pools
 from bench.server import Client, serve
 from bench.setting import Setting, print_table
-from bench.timing import Times, timed
 
 Row = dict[str, Any]
 # The rounds of decisions after which a new role is measured.
@@ -91,12 +88,11 @@ def measure(client: Client, role: Role) -> list[float]:
 def train(setting: Setting, name: str) -> dict[str, str]:
     command: list[str | Path] = [setting.shortlist, "train", "--data", setting.scratch / name]
     lines = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
-    return {subject: result for subject, _, result in (line.partition(": ") for line in lines)}
+    results = (line.partition(": ") for line in lines)
+    return {subject: result for subject, _, result in results if not result.startswith("training needs")}
 
 
-def trial(
-    setting: Setting, name: str, reviewed: Mapping[int, Sequence[int]], roles: list[Role], subject: str
-) -> list[str]:
+def trial(setting: Setting, name: str, reviewed: Mapping[int, Sequence[int]], roles: list[Role]) -> list[str]:
     """Reviews some roles, trains, and measures the others, or the one role where there are no others."""
     measured = [role for number, role in enumerate(roles) if number not in reviewed] or roles
     first, later = two_files(setting)
@@ -107,8 +103,9 @@ def trial(
         for number, rounds in reviewed.items():
             review(client, roles[number], rounds)
     shutil.copytree(setting.scratch / name, setting.scratch / f"{name}-untrained")
-    verdict = train(setting, name)[subject]
-    print(f"{name}: {verdict}", flush=True)
+    verdicts = train(setting, name)
+    print(*(f"{name}, {model}: {verdict}" for model, verdict in verdicts.items()), sep="\n", flush=True)
+    gates = [verdicts.get(model, "-").partition(":")[0] for model in ("broad", "shared weights")]
     means = []
     for store in (f"{name}-untrained", name):
         with serve(setting, store) as server:
@@ -122,33 +119,7 @@ def trial(
                     for each in zip(*(measure(client, it) for it in measured), strict=True)
                 ]
             )
-    return [name, verdict.partition(":")[0], *(f"{a:.3f} to {b:.3f}" for a, b in zip(*means, strict=True))]
-
-
-def time_a_star(setting: Setting) -> None:
-    """With and without the role's own model. The recruiter's taste is made up, so that one is promoted."""
-    file = pools.write_candidates(setting.scratch / "large.csv", pools.headlines(setting.data, 100_000))
-    with serve(setting, "large") as server:
-        client = Client(server.url)
-        client.call("PUT", "/roles/large", {"keywords": ["manager"]})
-        client.upload("large", file)
-        rows = list(islice(undecided(client, "large"), 10_000))
-        sample = random.Random(0).sample(rows, 3_000)
-        decide(client, "large", [(row, (row["reasons"]["occupation"] or "") < "m") for row in sample])
-    shutil.copytree(setting.scratch / "large", setting.scratch / "large-untrained")
-    if not (verdict := train(setting, "large")["large"]).startswith("promoted"):
-        raise RuntimeError(f"there is no model to time: {verdict}")
-    times: Times = defaultdict(list)
-    with serve(setting, "large-untrained") as without, serve(setting, "large") as boosted:
-        decided = {row["key"] for row in sample}
-        for key in [row["key"] for row in rows if row["key"] not in decided][:10]:
-            for name, server in {"Without": without, "With": boosted}.items():
-                with timed(times, name):
-                    Client(server.url).page("large", Client(server.url).decide("large", key, "star"))
-    figures = [
-        [name, f"{each[0]:.0f} ms", f"{statistics.median(each[1:]):.0f} ms"] for name, each in times.items()
-    ]
-    print_table(["Own model, 100,000 candidates", "First star to new page", "Later stars"], figures)
+    return [name, *gates, *(f"{a:.3f} to {b:.3f}" for a, b in zip(*means, strict=True))]
 
 
 def run(setting: Setting) -> None:
@@ -157,8 +128,10 @@ def run(setting: Setting) -> None:
     for seed in range(5):
         kinds = random.Random(seed).sample(roles, 30)
         broad = Role("broad", kinds[0].keywords, set().union(*(role.good for role in kinds)))
-        rows.append(trial(setting, f"broad-{seed}", {0: [20, 80, 200, 300, 400]}, [broad], "broad"))
+        rows.append(trial(setting, f"broad-{seed}", {0: [20, 80, 200, 300, 400]}, [broad]))
     even = dict.fromkeys(range(0, len(roles), 2), (3, 7, 20, 30))
-    rows.append(trial(setting, "usual", even, roles, "shared weights"))
-    print_table(["Case", "Gate", "Average precision", "Brier score", "Good kept", "Pool kept"], rows)
-    time_a_star(setting)
+    rows.append(trial(setting, "usual", even, roles))
+    print_table(
+        ["Case", "Own model", "Shared weights", "Average precision", "Brier score", "Good kept", "Pool kept"],
+        rows,
+    )
