@@ -12,6 +12,8 @@ from bench.timing import run_program
 
 KEYWORDS = "human resources manager"
 SIZES = [10_000, 100_000]
+# Those that need no file of word vectors.
+METHODS = ["tfidf", "sbert", "golf", "lambdamart", "deep-ranknet"]
 
 
 def run(setting: Setting) -> None:
@@ -23,6 +25,20 @@ def run(setting: Setting) -> None:
         columns.append(commands(setting, file) | requests(setting, file, larger, f"data{size}"))
     rows = [[name, *(f"{column[name]:.2f}" for column in columns)] for name in columns[0]]
     print_table(["Seconds, on all cores", *(f"{size:,} candidates" for size in SIZES)], rows)
+    methods(setting)
+
+
+def methods(setting: Setting) -> None:
+    file = pools.write_candidates(
+        setting.scratch / "pool.csv", pools.headlines(setting.data, SIZES[0], seed=9)
+    )
+    rank: list[str | Path] = ["rank", file, "--role", KEYWORDS, "--star", "1", "--reject", "2", "--method"]
+    arguments = {f"`rank --method {name}`": [*rank, name] for name in METHODS}
+    arguments["`evaluate`"] = ["evaluate", setting.data / "benchmarks/headlines", "--feedback", "both"]
+    costs = {name: run_program([setting.shortlist, *rest]) for name, rest in arguments.items()}
+    print_table(
+        ["Command", "CPU seconds"], [[name, f"{cost.cpu_seconds:.2f}"] for name, cost in costs.items()]
+    )
 
 
 def commands(setting: Setting, file: Path) -> dict[str, float]:
